@@ -8,8 +8,9 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the boot service needs to know about a declared host.
+ * What the boot service needs to know about a declared host, or about an unknown machine that is to be inspected.
  *
+ * @param mac the port that boots, or {@link Mac#UNKNOWN}
  * @param installer the settings for the host's installer, or null while the host must not be offered the installer
  */
 public record BootHost(
@@ -20,6 +21,8 @@ public record BootHost(
         @Nullable InstallerOffer installer,
         BootFallback fallback,
         Architecture architecture) {
+    /** The kernel argument with which the installer only reports, and refuses every order to write. */
+    public static final String INSPECT_ONLY = "ingot.inspect=1";
 
     /**
      * The settings that an installer gets on its kernel command line.
@@ -33,4 +36,14 @@ public record BootHost(
      */
     public record InstallerOffer(
             String attempt, String token, boolean staticAddress, boolean signed, List<String> arguments) {}
+
+    /** Returns this host as it is known to another of its ports. */
+    public BootHost on(Mac port) {
+        return new BootHost(name, port, address, network, installer, fallback, architecture);
+    }
+
+    /** Whether this is no host, but a machine that is to be inspected. */
+    public boolean unknown() {
+        return installer != null && installer.arguments().contains(INSPECT_ONLY);
+    }
 }

@@ -21,6 +21,9 @@ public interface BootHosts {
     @Nullable
     BootHost byMac(Mac mac);
 
+    /** Tells the daemon of a port that {@link #byMac} does not know. By the time this returns, {@code byMac} may know it. */
+    default void introduce(UnknownPort port) {}
+
     /** Returns the lease of the BMC whose {@code bmc.mac} is this MAC, or null if no host declares it. */
     BmcSpec.@Nullable Lease bmcLease(Mac mac);
 

@@ -41,6 +41,7 @@ public record HostFinder(Map<String, Host> declared, Map<String, HostRecord> rec
     private static boolean remembers(HostRecord record, String key) {
         return record.hardware().macs().contains(key)
                 || (record.declared() != null && key.equals(record.declared().address()))
+                || key.equals(record.bootPort())
                 || (record.machine() != null && key.equals(record.machine().bootMac()));
     }
 }

@@ -1,5 +1,7 @@
 package ingot.daemon;
 
+import java.net.InetAddress;
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootService;
@@ -74,6 +76,10 @@ public final class Provisioner implements AutoCloseable {
                 data.git.remote(),
                 data.git.journal(),
                 new BmcDrivers(vertx, tenure),
+                name -> vertx.executeBlocking(() -> Stream.of(InetAddress.getAllByName(name))
+                                .map(InetAddress::getHostAddress)
+                                .toList())
+                        .toCompletionStage(),
                 new DirectorySecrets(settings.secretsDir()),
                 data.key,
                 data.key,

@@ -46,6 +46,8 @@ public sealed interface Action {
         READ_INVENTORY,
         READ_BIOS,
         STAGE_BIOS,
+        /** Gives the BMC's account the secret's current password. */
+        CHANGE_PASSWORD,
         BOOT_NETWORK_ONCE,
         /** Sets one UEFI HTTP boot from a URL that ingot gives to the BMC. */
         BOOT_URL_ONCE,

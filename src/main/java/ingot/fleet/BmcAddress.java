@@ -1,5 +1,6 @@
 package ingot.fleet;
 
+import java.util.Arrays;
 /**
  * The address of a BMC, and of one system behind it.
  *
@@ -50,7 +51,31 @@ public record BmcAddress(Protocol protocol, String host, int port, String system
         return protocol.scheme + "://" + bracketed() + ":" + port + systemPath;
     }
 
+    public BmcAddress at(String otherHost) {
+        return new BmcAddress(protocol, otherHost, port, systemPath, bootMethod);
+    }
+
     private String bracketed() {
         return host.contains(":") ? "[" + host + "]" : host;
+    }
+
+    /**
+     * Returns a key that is equal for addresses of the same BMC. On the standard ports, all protocols lead to one BMC.
+     * Other ports are usually forwarded to different BMCs.
+     */
+    public String endpoint() {
+        String key = host.contains(":") ? expanded(host) : host;
+        if (port == protocol.defaultPort) return key;
+        return key + (protocol == Protocol.IPMI ? " udp " : " tcp ") + port;
+    }
+
+    /** Returns one spelling for equal IPv6 addresses. Only this comparison uses it; records keep what was typed. */
+    private static String expanded(String ipv6) {
+        long groups = Arrays.stream(ipv6.split(":", -1))
+                .filter(group -> !group.isEmpty())
+                .count();
+        return ipv6.replace("::", ":" + "0:".repeat((int) Math.max(0, 8 - groups)))
+                .replaceAll("^:|:$", "")
+                .replaceAll("\\b0+(?=\\p{XDigit})", "");
     }
 }

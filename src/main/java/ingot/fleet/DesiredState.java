@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record DesiredState(
         Policy policy,
+        Discovery discovery,
         SortedMap<String, Host> hosts,
         Map<String, Profile> profiles,
         SortedMap<String, Cluster> clusters,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * A valid Host document, with the Fleet's {@code hostDefaults} applied.
  *
- * @param bootMac the MAC of the port that boots from the network; never null if the host has a profile
+ * @param bootMac the MAC of the port that boots from the network; null if ingot is to find that port out
  * @param network the Fleet's network that contains {@code address}, if there is one
  * @param systemSerial the serial that the installer must see, in place of the one that the BMC reports
  * @param member the host's place in a cluster. A member's cluster is valid, and the member has a profile or is adopted
@@ -64,7 +64,15 @@ public record Host(
 
     /** Returns this host with the values that its Profile's template reads. */
     public Host reading(TemplateValues values) {
-        if (values.equals(templateValues)) return this;
+        return values.equals(templateValues) ? this : with(bootMac, interfaces, values);
+    }
+
+    /** Returns this host as if it declared that port as its {@code bootMac}, for writing its network settings. */
+    public Host bootingFrom(Mac port) {
+        return with(port, interfaces.stream().map(each -> each.knowing(port)).toList(), templateValues);
+    }
+
+    private Host with(@Nullable Mac bootMac, List<Interface> interfaces, TemplateValues values) {
         return new Host(
                 name,
                 place,

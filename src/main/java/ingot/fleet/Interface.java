@@ -32,4 +32,9 @@ public record Interface(
     public List<Mac> ports() {
         return bond != null ? bond.members() : mac != null ? List.of(mac) : List.of();
     }
+
+    /** Returns this interface with the MAC of the boot port filled in, if the Host left that open. */
+    Interface knowing(Mac bootPort) {
+        return Mac.UNKNOWN.equals(mac) ? new Interface(name, bootPort, bond, vlan, mtu, addresses) : this;
+    }
 }

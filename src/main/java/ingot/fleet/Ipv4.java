@@ -1,5 +1,7 @@
 package ingot.fleet;
 
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import java.util.regex.Pattern;
 
 /** Converts IPv4 addresses between text and numbers. Leading zeros are refused, as some programs read them as octal. */
@@ -25,6 +27,26 @@ public final class Ipv4 {
         /** Returns whether a host can have that address. A /31 or /32 has no network or broadcast address to avoid. */
         public boolean usable(long address) {
             return contains(address) && (last - first < 2 || (address != first && address != last));
+        }
+    }
+
+    /** A run of addresses, with both ends included. */
+    public record Range(long first, long last) {
+        public long size() {
+            return last - first + 1;
+        }
+
+        public boolean contains(String address) {
+            return isAddress(address) && first <= number(address) && number(address) <= last;
+        }
+
+        public Stream<String> addresses() {
+            return LongStream.rangeClosed(first, last).mapToObj(Ipv4::text);
+        }
+
+        @Override
+        public String toString() {
+            return text(first) + (first == last ? "" : "-" + text(last));
         }
     }
 

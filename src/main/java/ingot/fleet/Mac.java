@@ -10,6 +10,9 @@ public record Mac(String text) {
     private static final Pattern SPELLINGS = Pattern.compile(
             "\\p{XDigit}{2}([:-]\\p{XDigit}{2}){5}|\\p{XDigit}{4}([.-]\\p{XDigit}{4}){2}|\\p{XDigit}{12}");
 
+    /** Stands for the boot port of a host without {@code bootMac}, until an installer has said which port that is. */
+    public static final Mac UNKNOWN = new Mac("00:00:00:00:00:00");
+
     public Mac {
         if (!CANONICAL.matcher(text).matches()) throw new IllegalArgumentException("not a MAC address: " + text);
     }

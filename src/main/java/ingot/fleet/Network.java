@@ -9,6 +9,10 @@ public record Network(
         @Nullable String gateway,
         List<String> dns,
         @Nullable String domain) {
+    public boolean contains(String address) {
+        return Ipv4.Block.around(address, prefixLength()).cidr().equals(cidr);
+    }
+
     public int prefixLength() {
         return Integer.parseInt(cidr.substring(cidr.indexOf('/') + 1));
     }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param windows the maintenance windows. If there are none, running hosts may be disturbed at any time
  * @param bootProxies the addresses of proxies and NAT gateways. The boot service accepts a call from such an address on
  *     behalf of any host
+ * @param changeBmcPasswords whether ingot gives a BMC that has a Secret's previous password the current one
  */
 public record Policy(
         OnFailure onFailure,
@@ -27,7 +28,8 @@ public record Policy(
         Timeouts timeouts,
         List<String> recipients,
         List<Window> windows,
-        List<String> bootProxies) {
+        List<String> bootProxies,
+        boolean changeBmcPasswords) {
 
     public static final Policy DEFAULT = new Policy(
             OnFailure.EXCLUDE,
@@ -47,7 +49,8 @@ public record Policy(
                     Duration.ofMinutes(10)),
             List.of(),
             List.of(),
-            List.of());
+            List.of(),
+            false);
 
     private static final Pattern DURATION =
             Pattern.compile("(?:(\\d{1,4})h)?(?:(\\d{1,6})m)?(?:(\\d{1,7})s)?(?:(\\d{1,9})ms)?");

@@ -73,13 +73,16 @@ final class BmcChannel {
         host = next;
         secret = nextSecret;
         timeout = nextTimeout;
+        if (same && !policy.changeBmcPasswords()) view = view.with(view.passwords().withoutTries());
         if (same) return;
         BmcPasswords passwords = next != null && secret instanceof Secrets.Lookup.Found found
                 ? BmcPasswords.resume(
                         digest(next, found.credentials()),
                         found.previous() == null ? null : digest(next, found.previous()),
+                        found.inGit(),
                         record)
-                : new BmcPasswords("", null, null);
+                : BmcPasswords.only("");
+        if (!policy.changeBmcPasswords()) passwords = passwords.withoutTries();
         generation++;
         view = BmcView.begin(
                 passwords,
@@ -118,6 +121,7 @@ final class BmcChannel {
                         request,
                         bmc -> bmc.stageBios(declared.needs().bios()),
                         (bios, now) -> view.read(declared, request, bios, now));
+            case CHANGE_PASSWORD -> changePassword();
             case BOOT_NETWORK_ONCE -> override(request, bmc -> bmc.bootOnce(Bmc.BootDevice.NETWORK, mode));
             case BOOT_URL_ONCE -> override(request, bmc -> bmc.bootOnceFrom(url.get()));
             case BOOT_HTTP_ONCE -> override(request, bmc -> bmc.bootOnce(Bmc.BootDevice.HTTP, mode));
@@ -140,6 +144,21 @@ final class BmcChannel {
         if (busy) return;
         var how = allowed.how() == Action.Stop.FORCE_OFF ? Bmc.PowerCommand.OFF : Bmc.PowerCommand.SHUTDOWN;
         command(allowed.how(), bmc -> bmc.setPower(how));
+    }
+
+    /** Leaves the last command in the view as it is, because a change of the power may still be under way. */
+    private void changePassword() {
+        String password = ((Secrets.Lookup.Found) requireNonNull(secret)).credentials().password();
+        String offered = view.secret();
+        callDriver(bmc -> bmc.changePassword(password), () -> {}, (done, fault, fresh) -> {
+            if (!offered.equals(view.secret())) return;
+            Instant now = ports.loop().now();
+            logOut();
+            // The BMC may have the new password by now, so the next request must show which of the two it takes.
+            view = view.with(view.passwords().changed(fault, now)).unread();
+            if (fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED)
+                view = view.failed(Action.Request.READ_POWER, fault, now);
+        });
     }
 
     private void command(Action.Command request, Function<Bmc, CompletionStage<Void>> call) {
@@ -227,7 +246,8 @@ final class BmcChannel {
             // A refusal counts however late it arrives. Otherwise the same password would be offered again.
             boolean sameSecret = offered.digest().equals(view.secret());
             boolean refused = fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED && sameSecret;
-            if (refused || (fault == null && sameSecret)) {
+            boolean loggedIn = fault == null || fault.kind() == BmcFault.Kind.PASSWORD_EXPIRED;
+            if (refused || (loggedIn && sameSecret)) {
                 view = view.with(refused ? offered.refused() : offered.accepted());
                 if (view.passwords().offersPrevious() != offered.offersPrevious()) logOut();
             }

@@ -1,5 +1,6 @@
 package ingot.reconcile;
 
+import ingot.boot.UnknownPort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -70,6 +71,7 @@ final class BootTable implements BootHosts {
     private final Map<String, OfferedIso> isos = new ConcurrentHashMap<>();
     private final Set<Observation> underWay = ConcurrentHashMap.newKeySet();
     private final BmcLeases bmcLeases = new BmcLeases();
+    private final PossiblePorts possiblePorts = new PossiblePorts();
 
     BootTable(Engine engine) {
         this.engine = engine;
@@ -84,11 +86,12 @@ final class BootTable implements BootHosts {
         if (attempt != null && (installer == null || !installer.host().equals(name)))
             installer = new InstallerToken(name, installerToken(attempt));
         BootHost bootHost = bootHost(name, host, record, installer);
+        boolean named = bootMac(host, record) != null;
         Attempt.EarlierWrite earlier =
                 record.attempt() == null ? null : record.attempt().earlier();
         Listing next = new Listing(
                 bootHost,
-                bootHost == null || bootHost.installer() == null
+                bootHost == null || bootHost.installer() == null || !named
                         ? List.of()
                         : record.hardware().macs().stream()
                                 .flatMap(mac -> Mac.parse(mac).stream())
@@ -106,13 +109,15 @@ final class BootTable implements BootHosts {
                         .toList());
         // Add the new entries before removing the old ones, so that no request finds the host missing in between.
         Listing old = listings.put(name, next);
-        if (bootHost != null && host != null) byMac.put(bootHost.mac(), bootHost);
-        else if (bootHost != null)
+        if (bootHost != null && bootHost.installer() != null && !named) possiblePorts.offer(bootHost, record.hardware());
+        else possiblePorts.withdraw(name);
+        if (bootHost != null && host != null && named) byMac.put(bootHost.mac(), bootHost);
+        else if (bootHost != null && !bootHost.mac().equals(Mac.UNKNOWN))
             byMac.merge(bootHost.mac(), bootHost, (there, own) -> there.name().equals(name) ? own : there);
         next.otherPorts().forEach(mac -> otherPorts.put(mac, name));
         next.attempts().forEach(id -> byAttempt.put(id, name));
         if (attempt != null && installer != null) tokens.put(attempt.id(), installer);
-        if (attempt != null && installer != null) offerIso(name, record, attempt, installer, bootHost, arguments(host));
+        if (attempt != null && installer != null) offerIso(name, record, attempt, installer, bootHost, host);
         if (old != null) withdraw(name, old, next, attempt == null ? null : attempt.id());
     }
 
@@ -130,12 +135,14 @@ final class BootTable implements BootHosts {
             HostRecord record,
             Attempt attempt,
             InstallerToken installer,
-            @Nullable BootHost host,
-            List<String> arguments) {
+            @Nullable BootHost listed,
+            @Nullable Host host) {
         Attempt.Media media = attempt.media();
-        if (host != null && media != null && InstallerNetboot.isOffered(record, attempt, host.mac())) {
-            var offer = new BootHost.InstallerOffer(attempt.id(), installer.token(), false, false, arguments);
-            var iso = new BootIso(host.mac(), offer, media, host.architecture());
+        Mac bootMac = bootMac(host, record);
+        if (listed != null && media != null && InstallerNetboot.isOffered(record, attempt, bootMac)) {
+            var offer = new BootHost.InstallerOffer(attempt.id(), installer.token(), false, false, arguments(host));
+            // A port that is learnt during the attempt must not change the ISO's bytes.
+            var iso = new BootIso(requireNonNullElse(bootMac, Mac.UNKNOWN), offer, media, listed.architecture());
             isos.put(attempt.id(), new OfferedIso(name, isoKey(attempt), iso));
         } else isos.remove(attempt.id());
     }
@@ -148,6 +155,7 @@ final class BootTable implements BootHosts {
 
     void forget(String name) {
         bmcLeases.forget(name);
+        possiblePorts.withdraw(name);
         Listing old = listings.remove(name);
         if (old != null) withdraw(name, old, new Listing(null, List.of(), List.of()), null);
     }
@@ -170,19 +178,17 @@ final class BootTable implements BootHosts {
             String name, @Nullable Host host, HostRecord record, @Nullable InstallerToken installer) {
         DeclaredSpec declared = record.declared();
         if (declared == null || record.has(HostRecord.Mark.UNDECLARED)) return null;
-        String onRecord = record.machine() == null ? null : record.machine().bootMac();
-        // While records conflict, go by the MAC on record. A mistyped MAC must not give this host's address to another
-        // machine.
-        Mac mac = host != null && !record.has(HostRecord.Mark.IN_CONFLICT)
-                ? host.bootMac()
-                : onRecord == null ? null : Mac.parse(onRecord).orElse(null);
-        if (mac == null) return null;
+        Mac bootMac = bootMac(host, record);
+        Mac mac = Stream.of(bootMac, parsed(record.bootPort()), bootMac(null, record))
+                .filter(Objects::nonNull)
+                .findFirst()
+                .orElse(Mac.UNKNOWN);
         Attempt attempt = record.activeAttempt();
         // Anyone who knows the MAC can fetch the boot script, so the token of an ISO is never put in a script.
         BootHost.InstallerOffer offer = attempt != null
                         && installer != null
                         && attempt.media() == null
-                        && InstallerNetboot.isOffered(record, attempt, mac)
+                        && InstallerNetboot.isOffered(record, attempt, bootMac)
                 ? new BootHost.InstallerOffer(
                         attempt.id(),
                         installer.token(),
@@ -203,13 +209,27 @@ final class BootTable implements BootHosts {
                 requireNonNullElse(declared.architecture(), Architecture.X86_64));
     }
 
+    /**
+     * Returns the declared port, or null if there is none. While records conflict, this goes by the MAC on record,
+     * because a mistyped MAC must not give this host's address to another machine.
+     */
+    private static @Nullable Mac bootMac(@Nullable Host host, HostRecord record) {
+        if (host != null && !record.has(HostRecord.Mark.IN_CONFLICT)) return host.bootMac();
+        return record.machine() == null ? null : parsed(record.machine().bootMac());
+    }
+
+    private static @Nullable Mac parsed(@Nullable String mac) {
+        return mac == null ? null : Mac.parse(mac).orElse(null);
+    }
+
     private static List<String> arguments(@Nullable Host host) {
         return host == null ? List.of() : InstallerNetboot.arguments(host);
     }
 
     private boolean takesItsAddress(@Nullable Host host) {
+        // A daemon that restarts forgets a port that it knew only by its UUID, and would give that port no lease.
         return host != null
-                && engine.options.dhcp() != DhcpMode.SERVER
+                && (engine.options.dhcp() != DhcpMode.SERVER || host.bootMac() == null)
                 && CallerIdentity.addressIsOnBootNetwork(host, engine.bootSetup());
     }
 
@@ -250,7 +270,19 @@ final class BootTable implements BootHosts {
 
     @Override
     public @Nullable BootHost byMac(Mac mac) {
-        return byMac.get(mac);
+        BootHost host = declared(mac);
+        return host != null ? host : engine.discovery.visitors.byMac(mac);
+    }
+
+    private @Nullable BootHost declared(Mac mac) {
+        BootHost host = byMac.get(mac);
+        return host != null ? host : possiblePorts.byMac(mac);
+    }
+
+    @Override
+    public void introduce(UnknownPort port) {
+        possiblePorts.introduce(port);
+        if (declared(port.mac()) == null) engine.discovery.visitors.introduce(port);
     }
 
     @Override
@@ -260,7 +292,7 @@ final class BootTable implements BootHosts {
 
     @Override
     public void saw(Mac mac, BootEvent event) {
-        BootHost host = byMac.get(mac);
+        BootHost host = declared(mac);
         if (host != null && host.installer() != null)
             tell(new Observation(host.name(), event), reconciler -> reconciler.saw(event));
         String owner = otherPorts.get(mac);
@@ -318,6 +350,8 @@ final class BootTable implements BootHosts {
             // Without its records, the daemon can't tell a stranger from an installer in the middle of a write, so the
             // caller must wait.
             if (!engine.hosts.acting()) answer.complete(new Order.Wait());
+            else if (name == null && engine.discovery.visitors.hasToken(attempt, token))
+                answer.complete(engine.discovery.answer(attempt, call));
             // ingot has given this write up, and takes the machine for a hung installer that may be forced off. So the
             // new system must not start.
             else if (call instanceof Call.Written && !isLatest(name, attempt) && isOverdue(attempt, token))

@@ -1,5 +1,6 @@
 package ingot.reconcile;
 
+import ingot.reconcile.discovery.Discoverer;
 import static java.util.Objects.requireNonNull;
 
 import ingot.bmc.Bmc;
@@ -51,6 +52,7 @@ public final class Engine {
     final ClusterQueue clusters;
     final JoinOrders joinOrders = new JoinOrders(this);
     final SecretCache secrets;
+    final Discoverer discovery;
     /**
      * The id that goes into stamps and disk marks. It is derived from the key, so it survives the loss of the records.
      */
@@ -87,6 +89,7 @@ public final class Engine {
         this.bootTable = new BootTable(this);
         this.clusters = new ClusterQueue(this);
         this.secrets = new SecretCache(ports.secrets(), ports.decrypter(), ports.listener()::notice);
+        this.discovery = new Discoverer(ports, secrets, store.signature, options.dhcpService(), () -> sync().request());
         this.poller = new LoopTimer(ports.loop(), this::poll);
     }
 
@@ -235,6 +238,7 @@ public final class Engine {
     private CompletionStage<Void> shutDown(boolean flush) {
         if (stopped) return CompletableFuture.completedFuture(null);
         stopped = true;
+        discovery.close();
         poller.set(null);
         pollDue = Instant.MAX;
         CompletionStage<Void> loggedOut = hosts.close();

@@ -80,7 +80,7 @@ final class GitSync {
         this.ownership = new FleetOwnership(ports, store, engine.keyCheck, engine.options);
         this.trustedCommits = new TrustedCommits(ports.remote(), store.signature, store.fleet());
         this.reader = new RevisionReader(trustedCommits);
-        this.commits = new StatusCommits(store);
+        this.commits = new StatusCommits(store, engine.discovery);
         this.timer = new LoopTimer(ports.loop(), this::cycle);
     }
 
@@ -168,6 +168,7 @@ final class GitSync {
         again = false;
         stalled = false;
         long asOf = store.sequence();
+        long discoveredAsOf = engine.discovery.version();
         Instant began = ports.loop().now();
         CompletionStage<Boolean> owned = read(ports.remote().fetch()).thenComposeAsync(this::fetched, ports.loop());
         Futures.onLoop(ports.loop(), owned, (good, error) -> {
@@ -179,6 +180,8 @@ final class GitSync {
             else if (losingSince == null) losingSince = ports.loop().now();
             if (error != null) failed(Futures.cause(error));
             else if (good) succeeded(asOf, began);
+            if (error == null && good) engine.discovery.pushed(discoveredAsOf);
+            else if (!lost) engine.discovery.pause();
             if (error == null || engine.hosts.revision() != null || store.fleet() == null) ended();
             else fallBackOnCache();
         });
@@ -211,6 +214,7 @@ final class GitSync {
         // push.
         Finding full = store.obstacle();
         if (full != null) throw new GitException(GitException.Kind.REFUSED, full.message());
+        engine.discovery.follow(revision.desired(), store.records(), revision.lastWritten(), engine.bootSetup());
         StatusCommits.Commit commit = commits.next(revision, requireNonNull(store.fleet()));
         if (commit == null) return CompletableFuture.completedFuture(true);
         // Write the journal first, so that the repository never knows more than this daemon would after a restart.

@@ -256,7 +256,9 @@ final class HostReconciler {
             return new Order.Write(
                     roots.get(0),
                     roots.size() > 1 ? roots.get(1) : null,
-                    host,
+                    host.bootMac() != null
+                            ? host
+                            : host.bootingFrom(new Mac(requireNonNull(decision.record().bootPort()))),
                     profile,
                     stamp,
                     token,

@@ -5,18 +5,18 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Runs one task on the loop, at the time that was last set. */
-final class LoopTimer {
+public final class LoopTimer {
     private final Loop loop;
     private final Runnable task;
     private Loop.@Nullable Timer timer;
     private @Nullable Instant due;
 
-    LoopTimer(Loop loop, Runnable task) {
+    public LoopTimer(Loop loop, Runnable task) {
         this.loop = loop;
         this.task = task;
     }
 
-    void set(@Nullable Instant time) {
+    public void set(@Nullable Instant time) {
         if (Objects.equals(time, due)) return;
         if (timer != null) timer.cancel();
         due = time;
@@ -24,7 +24,7 @@ final class LoopTimer {
     }
 
     /** Makes the task run at that time, unless it is already set to run earlier. */
-    void by(Instant time) {
+    public void by(Instant time) {
         if (due == null || time.isBefore(due)) set(time);
     }
 

@@ -1,5 +1,7 @@
 package ingot.reconcile;
 
+import java.util.concurrent.CompletionStage;
+import java.util.List;
 import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
 import ingot.boot.Images;
@@ -33,6 +35,7 @@ public record Ports(
         Remote remote,
         Journal journal,
         Drivers drivers,
+        Resolver resolver,
         Secrets secrets,
         Decrypter decrypter,
         Signer signer,
@@ -47,6 +50,11 @@ public record Ports(
 
     public interface Drivers {
         Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout);
+    }
+
+    public interface Resolver {
+        /** Returns the IP addresses of a DNS name. The stage fails if the name has none. */
+        CompletionStage<List<String>> addresses(String name);
     }
 
     /** The ISOs that the boot service serves as virtual media. */

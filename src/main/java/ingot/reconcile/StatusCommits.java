@@ -1,5 +1,8 @@
 package ingot.reconcile;
 
+import ingot.status.file.DiscoveredFiles;
+import ingot.reconcile.discovery.Discoverer;
+import ingot.status.file.StatusFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.source.SourceFile;
@@ -34,24 +37,31 @@ final class StatusCommits {
     private record Known(String id, String text) {}
 
     private final RecordStore store;
+    private final Discoverer discovery;
     private final Map<String, Known> known = new HashMap<>();
     private @Nullable Revision agreedRevision;
     private long agreedSequence;
 
-    StatusCommits(RecordStore store) {
+    StatusCommits(RecordStore store, Discoverer discovery) {
         this.store = store;
+        this.discovery = discovery;
     }
 
     /** Returns the next status commit, or null if the repository is up to date. */
     @SuppressWarnings("ReferenceEquality") // The reader returns the same object until a branch moves.
     @Nullable
     Commit next(Revision revision, FleetFile fleet) {
-        if (revision == agreedRevision && store.sequence() == agreedSequence) return null;
+        long sequence = store.sequence() + discovery.version();
+        if (revision == agreedRevision && sequence == agreedSequence) return null;
         Map<String, String> wanted = store.texts();
+        wanted.putAll(discovery.files());
         wanted.put(FleetFile.PATH, fleet.render(store.signature));
         wanted.put(StatusPage.PATH, StatusPage.render(fleet.status(), store.records(), store.clusterRecords()));
         SortedMap<String, SourceFile> there = revision.statusFiles();
         Set<String> deleted = revision.recordsOtherThan(wanted.keySet());
+        StatusFiles.below(DiscoveredFiles.FOLDER, there).keySet().stream()
+                .filter(path -> DiscoveredFiles.isOwn(path) && !wanted.containsKey(path))
+                .forEach(deleted::add);
         known.keySet().retainAll(wanted.keySet());
         wanted.entrySet().removeIf(file -> contains(there.get(file.getKey()), file.getKey(), file.getValue()));
         SortedMap<String, HostRecord> changed = new TreeMap<>();
@@ -75,7 +85,7 @@ final class StatusCommits {
                     new Changes(wanted, deleted), CommitMessage.of(changed, clusters, fleet.status(), remark));
         }
         agreedRevision = revision;
-        agreedSequence = store.sequence();
+        agreedSequence = sequence;
         return null;
     }
 
@@ -97,7 +107,11 @@ final class StatusCommits {
                 .sorted()
                 .toList();
         if (!edited.isEmpty()) return "Undo edits that were made by hand to " + Text.names(edited);
-        return deleted.isEmpty() ? "" : "Drop " + Text.names(List.copyOf(deleted));
+        List<String> dropped = deleted.stream().filter(path -> !DiscoveredFiles.isOwn(path)).toList();
+        if (!dropped.isEmpty()) return "Drop " + Text.names(dropped);
+        return Stream.concat(written.stream(), deleted.stream()).anyMatch(DiscoveredFiles::isOwn)
+                ? "Update the discovered machines"
+                : "";
     }
 
     private static String id(@Nullable SourceFile file) {

@@ -11,6 +11,7 @@
     "fleet.read",
     "fleet.source",
     "git",
+    "reconcile.discovery",
     "reconcile.secrets",
     "secrets",
     "status.."

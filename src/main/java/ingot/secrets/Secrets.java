@@ -35,14 +35,23 @@ public interface Secrets {
 
     /** The result of looking up a BMC login. */
     sealed interface Lookup {
-        /** A login that was found. {@code previous} is for a BMC that has not been given the new password yet. */
-        record Found(Credentials credentials, @Nullable Credentials previous) implements Lookup {
+        /**
+         * A login that was found.
+         *
+         * @param previous the login for a BMC that has not been given the new password yet
+         * @param inGit whether the repository has the login, so that it outlives the daemon's machine
+         */
+        record Found(Credentials credentials, @Nullable Credentials previous, boolean inGit) implements Lookup {
 
             /** Makes the result, and ignores a previous password that is empty or equals the present one. */
             public static Found of(String username, String password, String previous) {
                 boolean none = previous.isEmpty() || previous.equals(password);
                 return new Found(
-                        new Credentials(username, password), none ? null : new Credentials(username, previous));
+                        new Credentials(username, password), none ? null : new Credentials(username, previous), false);
+            }
+
+            public Found fromGit() {
+                return new Found(credentials, previous, true);
             }
         }
 

@@ -177,11 +177,11 @@ public enum Reason {
             Kind.OURS,
             "Fix what the cluster waits for (ingot status). To switch this host off regardless, set drain: false in {file}."),
     BMC_PASSWORD_EXPIRED(
-            Kind.NEEDS_PERSON,
+            Kind.OURS,
             "Give the secret '{secret}' a new password, with the present one as previousPassword, and set changeBmcPasswords: true in the Fleet."),
     BMC_PASSWORD_REFUSED(
             Kind.NEEDS_PERSON,
-            "Give the secret '{secret}' a password that this BMC takes, and keep previousPassword. Or set the password on the BMC by hand."),
+            "Give the secret '{secret}' a password that this BMC takes, and keep previousPassword. After a change on the BMC, switch changeBmcPasswords off and on again, or set the password by hand."),
     HOST_IN_USE(
             Kind.NEEDS_PERSON,
             "To keep what the host runs, set state: adopted in {file}. To install the host, switch it off or set takeover: true, which wipes its root disk."),
@@ -233,7 +233,7 @@ public enum Reason {
     BIOS_UNSUPPORTED(
             Kind.NEEDS_PERSON,
             "Set the attributes by hand, and remove bios from {file} or the host's profile. If the host has an IPMI address, ingot may be able to set them through a Redfish address."),
-    ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set both address and bootMac in {file}."),
+    ADDRESS_MISSING(Kind.NEEDS_PERSON, "Set address or bootMac in {file}, whichever the message asks for."),
     CONFIRMATION_NEEDED(
             Kind.NEEDS_PERSON, "Review the step with ingot plan, then run ingot confirm {host}, or revert the change."),
     CALLER_REFUSED(
@@ -316,7 +316,7 @@ public enum Reason {
             "Upgrade the host by hand, or set reinstall: {next} in {file}, which wipes the root disk."),
     BMC_HAS_PREVIOUS_PASSWORD(
             Kind.AS_DECLARED,
-            "Give the BMC the password in the secret '{secret}'. Once every BMC has that password, remove previousPassword."),
+            "Give the BMC the password in the secret '{secret}', or let ingot do that with changeBmcPasswords: true in the Fleet. Once every BMC has that password, remove previousPassword."),
     IMAGE_CHANGED(
             Kind.AS_DECLARED, "Set reinstall: {next} in {file} to install the new image, which wipes the root disk."),
     PROFILE_CHANGED(

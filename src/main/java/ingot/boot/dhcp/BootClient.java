@@ -1,5 +1,9 @@
 package ingot.boot.dhcp;
 
+import ingot.boot.BootHosts;
+import java.util.HexFormat;
+import ingot.boot.UnknownPort;
+import static java.util.Objects.requireNonNullElse;
 import ingot.boot.BootHost;
 import ingot.boot.Platform;
 import ingot.fleet.BootMode;
@@ -72,6 +76,19 @@ record BootClient(boolean http, boolean ipxe, @Nullable Platform platform) {
             if (architecture == ARM64_UEFI || architecture == ARM64_HTTP) return Platform.AARCH64_UEFI;
         }
         return null;
+    }
+
+    /** Returns the host that sent the request, or null if the daemon has nothing to say to that port. */
+    @Nullable
+    BootHost hostOf(DhcpPacket request, BootHosts hosts, String ownAddress) {
+        if (platform != null && hosts.byMac(request.mac()) == null) {
+            // The option has a zero, and then the UUID.
+            byte[] id = request.option(DhcpPacket.MACHINE_ID);
+            String uuid = id.length == 17 && id[0] == 0 ? HexFormat.of().formatHex(id, 1, id.length) : null;
+            hosts.introduce(new UnknownPort(
+                    request.mac(), uuid, platform, requireNonNullElse(request.relayedFrom(), ownAddress)));
+        }
+        return hosts.byMac(request.mac());
     }
 
     String vendorClass() {

@@ -24,10 +24,12 @@ record LeaseResponder(BootHosts hosts, DhcpInterface link, BootOptions offer) {
         if (!request.fromClient()) return null;
         if (type != DhcpPacket.DISCOVER && type != DhcpPacket.REQUEST && type != DhcpPacket.INFORM) return null;
         BootClient client = BootClient.of(request);
-        BootHost host = hosts.byMac(request.mac());
+        BootHost host = client == null ? hosts.byMac(request.mac()) : client.hostOf(request, hosts, link.address());
         if (client != null) hosts.saw(request.mac(), client.event(host));
         if (client != null && host != null && relayedFromElsewhere(request, host))
             hosts.saw(request.mac(), BootEvent.RELAYED_FROM_ELSEWHERE);
+        // The address is lent for the inspection. The machine's own system must not keep it.
+        if (host != null && host.unknown() && client == null) return null;
         if (host != null) return host.address() == null ? null : lease(request, host.address(), host.network(), host);
         BmcSpec.Lease bmc = hosts.bmcLease(request.mac());
         return bmc == null ? null : lease(request, bmc.address(), bmc.network(), null);

@@ -39,7 +39,7 @@ record ProxyResponder(BootHosts hosts, BootOptions offer) {
     private @Nullable DhcpPacket reply(int type, DhcpPacket request) {
         BootClient client = BootClient.of(request);
         if (client == null || !request.fromClient()) return null;
-        BootHost host = hosts.byMac(request.mac());
+        BootHost host = client.hostOf(request, hosts, offer.address());
         hosts.saw(request.mac(), client.event(host));
         DhcpPacket reply = request.reply(type, offer.address());
         if (host == null || !offer.addTo(reply, host, client)) return null;

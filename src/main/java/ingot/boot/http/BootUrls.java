@@ -17,7 +17,8 @@ public final class BootUrls {
     }
 
     public static String loader(BootSettings.Advertised server, Platform platform, BootHost host) {
-        return at(server, "/boot/" + BootCatalog.loader(platform, host).pathFor(host.mac()));
+        BootFile loader = BootCatalog.loader(platform, host);
+        return at(server, host.mac().equals(Mac.UNKNOWN) ? "/" + loader.name() : "/boot/" + loader.pathFor(host.mac()));
     }
 
     public static URI iso(BootSettings.Advertised server, String attempt, String key) {

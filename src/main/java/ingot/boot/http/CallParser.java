@@ -1,5 +1,6 @@
 package ingot.boot.http;
 
+import ingot.fleet.Ipv4;
 import ingot.boot.AbilityNames;
 import ingot.boot.KeyValues;
 import ingot.boot.MarkFile;
@@ -108,7 +109,12 @@ final class CallParser {
                         .toList(),
                 words(lines, "unclaimed-controller"),
                 AbilityNames.named(lines.all("ability")),
-                devices(lines));
+                devices(lines),
+                Mac.parse(lines.one("port"))
+                        .filter(mac -> !mac.equals(Mac.UNKNOWN))
+                        .map(Mac::text)
+                        .orElse(null),
+                Ipv4.isAddress(lines.one("bmc")) && !lines.one("bmc").startsWith("0.") ? lines.one("bmc") : null);
     }
 
     private static Devices devices(KeyValues lines) {

@@ -187,8 +187,8 @@ public final class AttemptStart {
         if (noLoader != null) return noLoader;
         if (daemon.iso() != null && MediaBoot.declared(host) != null)
             return new Finding(Reason.ISO_MISSING, daemon.iso());
-        if (host.bootMac() == null)
-            return new Finding(Reason.ADDRESS_MISSING, "The host has no bootMac, and can't be booted to be erased.");
+        Finding noPort = BootPortChoice.obstacle(context, host);
+        if (noPort != null) return noPort;
         if (daemon.dhcp() == DaemonState.Dhcp.SERVER && host.address() == null) {
             return new Finding(Reason.ADDRESS_MISSING, "The host has no address, and ingot is the DHCP server.");
         }
@@ -254,6 +254,8 @@ public final class AttemptStart {
                     && !context.draft.marks.contains(Mark.POWERED_BY_INGOT);
             if (context.draft.failure == null) CallerIdentity.forget(context);
             OwnActions.attemptBegan(context);
+            // The port on record is that of the machine which the install is about to leave.
+            if (!MachineIdentity.sameMachine(host, context.draft.build())) context.draft.bootPort = null;
             LoaderChoice.choose(context, host);
             Attempt last = context.draft.attempt;
 

@@ -1,5 +1,6 @@
 package ingot.decide.attempt;
 
+import static java.util.Objects.requireNonNullElse;
 import ingot.decide.DaemonState;
 import ingot.decide.Observed;
 import ingot.fleet.Architecture;
@@ -85,8 +86,10 @@ public final class BootDiagnosis {
                     "No DHCP request came from %s, but one came from %s, which the BMC lists too."
                             .formatted(host.bootMac(), boot.otherPort()));
         }
-        String silent = "The machine was on, but no DHCP request came from " + host.bootMac() + within
-                + ", nor from another port that its BMC lists.";
+        String silent = "The machine was on, but no DHCP request came from " + BootPortChoice.describe(host) + within
+                + (host.bootMac() == null
+                        ? ". A card that the BMC does not list may need a bootMac."
+                        : ", nor from another port that its BMC lists.");
         return new Finding(
                 Reason.NO_DHCP_REQUEST,
                 switch (daemon.dhcp()) {
@@ -95,7 +98,7 @@ public final class BootDiagnosis {
                         silent
                                 + " ingot runs with --dhcp proxy, so a relay must send to it as well as to your DHCP server.";
                     case OFF ->
-                        "The machine was on, but " + host.bootMac() + " did not ask for its boot script" + within
+                        "The machine was on, but " + requireNonNullElse(host.bootMac(), "it") + " did not ask for its boot script" + within
                                 + ". ingot runs with --dhcp off and hears no DHCP, so your DHCP server must send it here.";
                 });
     }
@@ -107,7 +110,8 @@ public final class BootDiagnosis {
         String message = why.message();
         if ((reason == Reason.NO_DHCP_REQUEST || reason == Reason.ISO_INSTALLER_SILENT)
                 && !listed.isEmpty()
-                && !listed.contains(String.valueOf(host.bootMac())))
+                && host.bootMac() != null
+                && !listed.contains(host.bootMac().text()))
             message += " The BMC does not list that MAC, but only " + String.join(", ", listed) + ".";
         if ((reason == Reason.NO_DHCP_REQUEST || reason == Reason.ISO_NOT_BOOTED) && record.has(Mark.ODD_OVERRIDE))
             message += " The BMC accepted the boot override but then showed another, so it may have ignored it.";

@@ -1,5 +1,7 @@
 package ingot.decide.attempt;
 
+import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcView;
@@ -41,11 +43,11 @@ public final class InstallerNetboot {
                 .toList();
     }
 
-    /** Whether the boot service may give the installer to the port with that MAC just now. */
-    public static boolean isOffered(HostRecord record, Attempt attempt, Mac mac) {
+    /** Whether the boot service may give the installer to a host with that {@code bootMac}, or none, just now. */
+    public static boolean isOffered(HostRecord record, Attempt attempt, @Nullable Mac bootMac) {
         return attempt.runsInstaller()
                 && attempt.step() != Attempt.Step.POWER_OFF
-                && mac.text().equals(attempt.machine().bootMac())
+                && Objects.equals(Objects.toString(bootMac, null), attempt.machine().bootMac())
                 && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID);
     }
 

@@ -1,5 +1,6 @@
 package ingot.decide.attempt;
 
+import static java.util.Objects.requireNonNullElse;
 import ingot.decide.Action;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;
@@ -132,7 +133,7 @@ public final class MediaBoot {
                             .formatted(
                                     within,
                                     media.address() == null ? "DHCP" : media.address(),
-                                    host.bootMac(),
+                                    requireNonNullElse(host.bootMac(), "each port in turn"),
                                     media.vlan() == null ? "untagged" : "VLAN " + media.vlan()));
         }
         return boot.events().contains(BootEvent.ISO_OPENED)

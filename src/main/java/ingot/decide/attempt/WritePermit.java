@@ -151,6 +151,7 @@ public final class WritePermit {
 
     private static void noteMachine(HostContext context, Host host, Call.Report report) {
         InventoryMerge.take(context, report);
+        if (host.bootMac() == null) context.draft.bootPort = report.machine().bootPort();
         context.draft.disks =
                 FoundDisk.in(
                                 report,

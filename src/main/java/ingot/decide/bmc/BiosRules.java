@@ -1,5 +1,6 @@
 package ingot.decide.bmc;
 
+import ingot.fleet.Policy;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Action;
@@ -37,7 +38,7 @@ final class BiosRules implements BmcSetting {
     }
 
     @Override
-    public Plan.@Nullable Step plan(Host host, HostRecord before, HostRecord after) {
+    public Plan.@Nullable Step plan(Policy policy, Host host, HostRecord before, HostRecord after) {
         return declared(host) ? BiosFindings.step(host, before, after) : null;
     }
 

@@ -1,5 +1,7 @@
 package ingot.decide.bmc;
 
+import ingot.status.report.BmcFault;
+import java.time.Instant;
 import ingot.status.host.HostRecord;
 import ingot.status.host.PasswordRotation;
 import ingot.status.host.PasswordRotation.Step;
@@ -13,17 +15,36 @@ import org.jspecify.annotations.Nullable;
  * @param current the digest of the current password; empty if there is no secret
  */
 public record BmcPasswords(
-        String current, @Nullable String previous, @Nullable Step step) {
+        String current, @Nullable String previous, @Nullable Step step, Change change) {
     private static final String AND = "-";
+
+    /**
+     * How far ingot has got in giving the BMC the current password.
+     *
+     * @param inGit whether the repository has that password
+     * @param triedAt when the last try ended; null before the first
+     * @param acknowledged how often the BMC has said that it took the password
+     * @param refusal why the BMC did not take it; null unless it has refused
+     */
+    public record Change(boolean inGit, @Nullable Instant triedAt, int acknowledged, @Nullable String refusal) {
+        static Change untried(boolean inGit, @Nullable String refusal) {
+            return new Change(inGit, null, 0, refusal);
+        }
+    }
+
+    /** Returns the state for a secret with one password, or for no secret if the digest is empty. */
+    public static BmcPasswords only(String current) {
+        return new BmcPasswords(current, null, null, Change.untried(false, null));
+    }
 
     /**
      * Continues from the record, so that neither a restart nor an edit of the other password repeats a refused login.
      */
-    public static BmcPasswords resume(String current, @Nullable String previous, HostRecord record) {
-        BmcPasswords fresh = new BmcPasswords(current, previous, null);
+    public static BmcPasswords resume(String current, @Nullable String previous, boolean inGit, HostRecord record) {
+        BmcPasswords fresh = new BmcPasswords(current, previous, null, Change.untried(inGit, null));
         if (previous == null) return fresh;
         PasswordRotation rotation = record.rotation();
-        if (rotation != null && rotation.secret().equals(fresh.digest())) return fresh.at(rotation.step());
+        if (rotation != null && rotation.secret().equals(fresh.digest())) return new BmcPasswords(current, previous, rotation.step(), Change.untried(inGit, rotation.refusal()));
         List<String> refused = record.refusedLogin() == null
                 ? List.of()
                 : List.of(record.refusedLogin().split(AND, -1));
@@ -54,7 +75,22 @@ public record BmcPasswords(
         return at(offersPrevious() ? Step.TRYING_CURRENT : Step.TRYING_PREVIOUS);
     }
 
+    /**
+     * Notes how a change of the password ended. If the reply was lost, the previous password is still offered first,
+     * and its refusal then leads to the current one.
+     */
+    public BmcPasswords changed(@Nullable BmcFault fault, Instant now) {
+        String refusal = fault != null && fault.kind() == BmcFault.Kind.PASSWORD_REFUSED ? fault.detail() : null;
+        var tried = new Change(change.inGit(), now, change.acknowledged() + (fault == null ? 1 : 0), refusal);
+        return new BmcPasswords(current, previous, fault == null ? null : step, tried);
+    }
+
+    /** Forgets the tries at changing the password, so that switching the changes off and on again makes new ones. */
+    public BmcPasswords withoutTries() {
+        return new BmcPasswords(current, previous, step, Change.untried(change.inGit(), null));
+    }
+
     private BmcPasswords at(@Nullable Step next) {
-        return new BmcPasswords(current, previous, next);
+        return new BmcPasswords(current, previous, next, change);
     }
 }

@@ -55,27 +55,6 @@ public final class BmcPolling {
         return bmc.secret().equals(refusedLogin) && now.isBefore(bmc.askedAt().plus(LOGIN_PAUSE));
     }
 
-    /**
-     * Records which password the BMC is offered. The tries that follow a refusal of both passwords stay out of the
-     * record, or each would cause a commit.
-     */
-    public static void noteRotation(HostContext context) {
-        Host host = context.situation.desired().hosts().get(context.situation.name());
-        if (host == null || context.bmc.secret().isEmpty()) return;
-        PasswordRotation.Step step = context.bmc.secret().equals(context.draft.refusedLogin)
-                ? null
-                : context.bmc.passwords().step();
-        context.draft.rotation = step == null ? null : new PasswordRotation(context.bmc.secret(), step);
-        context.condition(
-                Condition.PASSWORD_CURRENT,
-                step == PasswordRotation.Step.ON_PREVIOUS
-                        ? new Finding(
-                                Reason.BMC_HAS_PREVIOUS_PASSWORD,
-                                "The BMC still has the previous password of the secret '%s'."
-                                        .formatted(host.bmc().credentials()))
-                        : null);
-    }
-
     /** Returns how often the power is read while it is expected to change. */
     public static Duration quickInterval(Policy policy) {
         return Durations.clamp(policy.timeouts().bmc().dividedBy(50), Duration.ofMillis(200), Duration.ofSeconds(2));
@@ -158,7 +137,11 @@ public final class BmcPolling {
         Finding trouble = trouble(context, host);
         Failure failure = context.draft.failure;
         boolean failed = failure != null && failure.missed() == Milestone.BMC_REACHED;
-        if (trouble != null && trouble.reason() == Reason.SECRET_MISSING) {
+        if (trouble != null && trouble.reason() == Reason.BMC_PASSWORD_EXPIRED && PasswordChange.isAhead(context)) {
+            context.show(Phase.PENDING, Stage.BMC, Reason.CHECKING_BMC, "The BMC demands a new password, which ingot sets.");
+            return poll;
+        }
+        if (trouble != null && trouble.reason().kind == Reason.Kind.OURS) {
             context.show(Phase.BLOCKED, Stage.BMC, trouble);
             return poll;
         }
@@ -211,6 +194,7 @@ public final class BmcPolling {
     /** Whether one such fault is proof enough, because no lost packet could cause it. */
     public static boolean definite(Reason reason) {
         return reason == Reason.SECRET_MISSING
+                || reason == Reason.BMC_PASSWORD_EXPIRED
                 || reason == Reason.BMC_AUTH_REFUSED
                 || reason == Reason.BMC_TLS_UNTRUSTED
                 || reason == Reason.BMC_SYSTEM_NOT_FOUND;

@@ -1,5 +1,6 @@
 package ingot.decide.bmc;
 
+import ingot.fleet.Policy;
 import ingot.decide.Action;
 import ingot.decide.HostContext;
 import ingot.decide.plan.Plan;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Something that ingot keeps as declared through a host's BMC, apart from its power. */
 public interface BmcSetting {
     /** All kinds of setting, in the order in which they are applied. */
-    List<BmcSetting> ALL = List.of(new BiosRules());
+    List<BmcSetting> ALL = List.of(new PasswordChange(), new BiosRules());
 
     boolean declared(Host host);
 
@@ -29,5 +30,5 @@ public interface BmcSetting {
      * Returns what a push would change, or null if nothing. {@code after} is the record once the host has seen the
      * revision.
      */
-    Plan.@Nullable Step plan(Host host, HostRecord before, HostRecord after);
+    Plan.@Nullable Step plan(Policy policy, Host host, HostRecord before, HostRecord after);
 }

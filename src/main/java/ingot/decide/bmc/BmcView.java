@@ -69,7 +69,7 @@ public record BmcView(
     }
 
     public static BmcView begin(String secret, @Nullable String secretMissing, Instant now) {
-        return begin(new BmcPasswords(secret, null, null), secretMissing, now);
+        return begin(BmcPasswords.only(secret), secretMissing, now);
     }
 
     public static BmcView begin(BmcPasswords passwords, @Nullable String secretMissing, Instant now) {
@@ -84,6 +84,11 @@ public record BmcView(
     public BmcView with(BmcPasswords next) {
         return new BmcView(
                 next, secretMissing, power, inventory, fault, faults, faultSince, askedAt, news, sent, readings);
+    }
+
+    /** Drops the last reading of the power and the last fault, so that the BMC is asked again at once. */
+    public BmcView unread() {
+        return new BmcView(passwords, secretMissing, null, inventory, null, 0, faultSince, askedAt, news, sent, readings);
     }
 
     public BmcView read(Power reading, Instant now) {

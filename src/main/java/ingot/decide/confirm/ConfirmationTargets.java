@@ -1,5 +1,6 @@
 package ingot.decide.confirm;
 
+import ingot.status.host.Milestone;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
@@ -63,16 +64,22 @@ public final class ConfirmationTargets {
                         "is on, and may run another system than the install that never called in"));
             if (WipeReason.of(host, record) == WipeReason.FIRST_INSTALL) targets.addAll(takeover(host, record));
         }
+        // The target gives the serial and the model, so it is offered only once the BMC has shown them.
+        if (stopIsAhead
+                && host.takeover()
+                && record.progress().atLeast(Milestone.BMC_REACHED)
+                && WipeReason.of(host, record) == WipeReason.FIRST_INSTALL)
+            Stream.ofNullable(BmcIdentity.unnamedMachine(host, record)).forEach(targets::add);
         return targets;
     }
 
     private static List<Target> takeover(Host host, HostRecord record) {
-        if (!host.takeover() || WipeReason.takesOver(host, record)) return List.of();
+        if (!host.takeover() || WipeReason.takeoverIsUnspent(host, record)) return List.of();
         // A confirmation removes TAKEOVER_IN_DOUBT. The text is chosen without that mark, so that it stays the same
         // after the confirmation if the flag is spent as well.
         HostDraft unmarked = record.edit();
         unmarked.marks.remove(Mark.TAKEOVER_IN_DOUBT);
-        String why = WipeReason.takesOver(host, unmarked.build())
+        String why = WipeReason.takeoverIsUnspent(host, unmarked.build())
                 ? "is running, and no record tells whether takeover has been used on it already"
                 : "is running, and takeover was spent by an earlier write";
         return List.of(BmcIdentity.machine(Kind.TAKEOVER, host, record, why));

@@ -146,8 +146,8 @@ public final class HostClearance {
 
         HostRecord record = context.draft.build();
         boolean machineConfirmed = HeldStep.of(host, record).targets().stream()
-                .anyMatch(target ->
-                        target.kind() == Target.Kind.MACHINE && ConfirmationTargets.confirmed(record, target));
+                .filter(target -> target.kind() == Target.Kind.MACHINE || target.kind() == Target.Kind.UNNAMED_MACHINE)
+                .anyMatch(target -> ConfirmationTargets.confirmed(record, target));
         if (machineConfirmed) {
             if (BmcIdentity.unlistedBootMac(host, record) != null) context.draft.marks.add(Mark.CONFIRMED_WITHOUT_MAC);
             // Only the installer's report makes a try fail for a machine that must be confirmed.

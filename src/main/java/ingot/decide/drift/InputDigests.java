@@ -72,7 +72,7 @@ public final class InputDigests {
             Interface.Vlan vlan = each.vlan();
             // The bootMac is left out, so that a new network card is reported but rolls nothing.
             List<Mac> ports = each.ports().stream()
-                    .filter(mac -> !mac.equals(host.bootMac()))
+                    .filter(mac -> !mac.equals(requireNonNullElse(host.bootMac(), Mac.UNKNOWN)))
                     .toList();
             all = digest(
                     all,

@@ -1,5 +1,6 @@
 package ingot.decide.identity;
 
+import ingot.decide.bmc.PasswordChange;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -50,6 +51,8 @@ public final class BmcIdentity {
      */
     public static Action beforeCommand(HostContext context, Host host, Action action) {
         if (!(action instanceof Request request && request.changes())) return action;
+        // Such a BMC shows nothing that could be compared.
+        if (action == Request.CHANGE_PASSWORD && PasswordChange.isDemanded(context)) return action;
         return recentlyShown(context) && !hasChanged(context, host) ? action : identify(context);
     }
 
@@ -110,6 +113,19 @@ public final class BmcIdentity {
     }
 
     /**
+     * Returns the machine as a target to confirm if the Host says nothing of it but its BMC's address, and otherwise
+     * null. One mistyped digit would then turn {@code takeover} on someone else's machine.
+     */
+    public static @Nullable Target unnamedMachine(Host host, HostRecord record) {
+        if (host.bootMac() != null || host.systemSerial() != null || tied(host, record)) return null;
+        return machine(
+                Target.Kind.UNNAMED_MACHINE,
+                host,
+                record,
+                "would be taken over, and its Host names it by neither bootMac nor systemSerial");
+    }
+
+    /**
      * Returns the machine as a target to confirm if the report matches {@code systemSerial} but has neither the BMC's
      * UUID nor one of its MACs, and otherwise null. The report may come from another node of the same chassis.
      */
@@ -121,7 +137,7 @@ public final class BmcIdentity {
                 Target.Kind.MACHINE,
                 host,
                 record,
-                "shows another UUID than the machine that booted as " + host.bootMac() + ", and none of its MACs");
+                "shows another UUID than the machine that booted" + MachineIdentity.asPort(host) + ", and none of its MACs");
     }
 
     /**

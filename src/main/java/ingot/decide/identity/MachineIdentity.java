@@ -1,5 +1,6 @@
 package ingot.decide.identity;
 
+import ingot.fleet.BmcAddress;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Host;
@@ -30,7 +31,7 @@ public final class MachineIdentity {
     private MachineIdentity() {}
 
     /** Returns the serial in a normal form, or null if it is missing or a placeholder. */
-    static @Nullable String serial(@Nullable String text) {
+    public static @Nullable String serial(@Nullable String text) {
         String serial = text == null ? "" : text.strip().toLowerCase(Locale.ROOT);
         return NO_SERIAL.matcher(serial).matches() ? null : serial;
     }
@@ -42,26 +43,39 @@ public final class MachineIdentity {
         String declared = host.systemSerial();
         boolean agrees = declared != null
                 ? report.serials().stream().anyMatch(seen -> seen.strip().equalsIgnoreCase(declared.strip()))
-                : agrees(bmc, report);
+                : agrees(bmc, report) && (isSentToOneMachine(host) || isUnique(bmc, report));
         if (agrees) return null;
         String expected = declared != null
                 ? "systemSerial is " + declared
                 : "the BMC's machine has serial " + shown(bmc.serial()) + " and UUID " + shown(bmc.uuid());
         return new Finding(
                 Reason.IDENTITY_MISMATCH,
-                "The machine that booted as %s has serial %s and UUID %s, but %s. Nothing was written."
+                "The machine that booted%s has serial %s and UUID %s, but %s. Nothing was written."
                         .formatted(
-                                host.bootMac(),
+                                asPort(host),
                                 shown(String.join(" / ", report.serials())),
                                 shown(report.uuid()),
                                 expected));
     }
 
+    static String asPort(Host host) {
+        return host.bootMac() == null ? "" : " as " + host.bootMac();
+    }
+
+    /** Whether the installer is offered only to a declared port, or only through the machine's own BMC. */
+    private static boolean isSentToOneMachine(Host host) {
+        return host.bootMac() != null || host.bmc().address().bootMethod() == BmcAddress.BootMethod.VIRTUAL_MEDIA;
+    }
+
+    /** Whether the report shows something of the BMC's machine that no other node of its chassis has. */
+    private static boolean isUnique(Hardware bmc, Call.Report report) {
+        return sameUuid(bmc.uuid(), report.uuid()) || sharesAPort(bmc, report);
+    }
+
     private static boolean agrees(Hardware bmc, Call.Report report) {
         String serial = serial(bmc.serial());
-        Set<String> uuids = spellings(bmc.uuid());
-        if (serial == null && uuids.isEmpty()) return true;
-        if (!Collections.disjoint(uuids, spellings(report.uuid()))) return true;
+        if (serial == null && !isUuid(bmc.uuid())) return true;
+        if (sameUuid(bmc.uuid(), report.uuid())) return true;
         return serial != null
                 && !looksLikeASibling(bmc, report)
                 && report.serials().stream().map(MachineIdentity::serial).anyMatch(serial::equals);
@@ -93,8 +107,7 @@ public final class MachineIdentity {
 
     /** Whether a BMC, which may have a new address, shows evidence that it controls the machine on record. */
     public static boolean showsKnownMachine(MachineId known, Hardware found) {
-        if (lists(found, known.bootMac()) || !Collections.disjoint(spellings(known.uuid()), spellings(found.uuid())))
-            return true;
+        if (lists(found, known.bootMac()) || sameUuid(known.uuid(), found.uuid())) return true;
         String serial = serial(known.serial());
         boolean sibling = otherUuid(known.uuid(), found.uuid()) || omits(found, known.bootMac());
         return serial != null && serial.equals(serial(found.serial())) && !sibling;
@@ -104,6 +117,15 @@ public final class MachineIdentity {
     public static boolean contradicts(MachineId known, Hardware found) {
         return (differ(known.serial(), found.serial()) && differ(serial(known.serial()), serial(found.serial())))
                 || (otherUuid(known.uuid(), found.uuid()) && !lists(found, known.bootMac()));
+    }
+
+    /** Whether the text is a UUID, and not a placeholder. */
+    public static boolean isUuid(@Nullable String text) {
+        return !spellings(text).isEmpty();
+    }
+
+    public static boolean sameUuid(@Nullable String one, @Nullable String other) {
+        return !Collections.disjoint(spellings(one), spellings(other));
     }
 
     public static boolean otherUuid(@Nullable String one, @Nullable String other) {
@@ -165,7 +187,7 @@ public final class MachineIdentity {
      * Returns the forms in which this UUID may be reported, or none for a placeholder. Firmware gives the first three
      * fields in either byte order, and some BMCs reverse all sixteen bytes.
      */
-    private static Set<String> spellings(@Nullable String uuid) {
+    public static Set<String> spellings(@Nullable String uuid) {
         String hex = uuid == null ? "" : uuid.replace("-", "").toLowerCase(Locale.ROOT);
         if (!hex.matches("[0-9a-f]{32}") || hex.matches("0+|f+")) return Set.of();
         Set<String> all = new HashSet<>(List.of(hex, swapped(hex), reversed(hex), reversed(swapped(hex))));

@@ -34,6 +34,7 @@ public record Plan(
         POWER_OFF,
         POWER_ON,
         STAGE_BIOS,
+        CHANGE_PASSWORD,
         FORGET,
         RENAME,
         HOLD

@@ -112,7 +112,7 @@ final class PlannedWrites {
         // A write that counts as unwatched has spent the flag only until its installer calls again.
         boolean mayRevive = record.install() == null && !permitted(record).isEmpty();
         if (WipeReason.asksToTakeOver(host, record)
-                && (WipeReason.takesOver(host, record) || mayRevive || record.has(Mark.TAKEOVER_IN_DOUBT))) {
+                && (WipeReason.takeoverIsUnspent(host, record) || mayRevive || record.has(Mark.TAKEOVER_IN_DOUBT))) {
             String wipes = DiskMatching.namesADisk(host.rootDisk())
                     ? "takeover is set, so plain data on the named disk is overwritten."
                     : "takeover is set, so plain data is overwritten if the machine has only one disk.";

@@ -145,7 +145,7 @@ final class Planner {
             if (step != null && !changesNothing(step, host, requireNonNull(records.get(name)), record)) steps.add(step);
             if (host == null) return;
             for (BmcSetting setting : BmcSetting.ALL) {
-                Step change = setting.plan(host, requireNonNull(records.get(name)), record);
+                Step change = setting.plan(desired.policy(), host, requireNonNull(records.get(name)), record);
                 if (change != null) steps.add(change);
             }
         });

@@ -105,6 +105,7 @@ public final class InventoryMerge {
         context.draft.firmware = null;
         context.draft.disks = List.of();
         context.draft.bootDevices = null;
+        context.draft.bootPort = null;
         context.draft.marks.removeAll(List.of(Mark.HAD_SEVERAL_DISKS, Mark.UNSEEN_DISKS));
         context.draft.health = null;
         context.draft.condition(Condition.HEALTHY, null);

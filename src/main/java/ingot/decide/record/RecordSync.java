@@ -30,6 +30,7 @@ public final class RecordSync {
 
     public static void noteDocument(HostContext context, Host host) {
         InputChanges.completeRecipe(context, host);
+        if (host.bootMac() != null) context.draft.bootPort = null;
         if (!host.takeover() || context.draft.install != null) context.draft.marks.remove(Mark.TAKEOVER_IN_DOUBT);
         context.draft.declared = new DeclaredSpec(
                 host.place().file(),
@@ -145,6 +146,7 @@ public final class RecordSync {
                 BmcIdentity.rememberFormerMachine(context, was);
                 OwnActions.forget(context);
                 context.draft.disks = List.of();
+                context.draft.bootPort = null;
                 was = MachineIdentity.idOf(host, context.draft.hardware);
             }
             BmcIdentity.reviewFormerMachine(
@@ -155,7 +157,9 @@ public final class RecordSync {
                 && context.bmc.inventory() != null
                 && !was.bmc().equals(host.bmc().address().toString())) {
             Hardware found = context.bmc.inventory().value().hardware();
-            boolean stranger = context.draft.install != null && !MachineIdentity.showsKnownMachine(was, found);
+            MachineId known =
+                    was.bootMac() != null ? was : new MachineId(was.bmc(), context.draft.bootPort, was.serial(), was.uuid());
+            boolean stranger = context.draft.install != null && !MachineIdentity.showsKnownMachine(known, found);
             // What is known of one machine must not fill the gaps in another machine's inventory.
             if (context.draft.marks.remove(Mark.OTHER_MACHINE) || stranger) context.draft.hardware = found;
             if (stranger) context.draft.marks.add(Mark.OTHER_MACHINE);

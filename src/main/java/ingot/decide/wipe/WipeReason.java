@@ -1,5 +1,6 @@
 package ingot.decide.wipe;
 
+import ingot.decide.identity.BmcIdentity;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.identity.MachineIdentity;
@@ -57,11 +58,13 @@ public enum WipeReason {
         return host.takeover() && (!record.has(Mark.UNVERIFIED) || host.reinstall() > record.reinstall());
     }
 
-    /**
-     * Whether {@code takeover} counts as consent now. The write that it allowed spends the flag, even an abandoned
-     * write.
-     */
+    /** Whether {@code takeover} counts as consent now. */
     public static boolean takesOver(Host host, HostRecord record) {
+        return takeoverIsUnspent(host, record) && BmcIdentity.unnamedMachine(host, record) == null;
+    }
+
+    /** Whether the flag is set and unspent. The write that it allowed spends it, even an abandoned write. */
+    public static boolean takeoverIsUnspent(Host host, HostRecord record) {
         return asksToTakeOver(host, record)
                 && record.install() == null
                 && !record.has(Mark.RETIRED)

@@ -1,5 +1,6 @@
 package ingot.decide.wipe;
 
+import ingot.decide.attempt.BootPortChoice;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.HostContext;
@@ -132,6 +133,7 @@ public final class WipeRules {
         Finding lacks = HardwareRequirements.beforeWrite(host, context.draft.hardware, report);
         if (lacks != null) return lacks;
         if (report.mode() != host.bootMode()) return BootDiagnosis.wrongMode(host);
+        if (host.bootMac() == null && report.machine().bootPort() == null) return BootPortChoice.CANNOT_TELL_PORT;
         if (host.rootDisk().mirror() && !report.machine().abilities().contains(InstallerAbility.MIRROR))
             return AttemptStart.CANNOT_MIRROR;
         return roots.stream()

@@ -10,7 +10,6 @@ import ingot.fleet.syntax.Field;
 import ingot.fleet.syntax.Node;
 import ingot.fleet.syntax.Values;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
@@ -74,10 +73,10 @@ final class DuplicateHosts {
         // An address without a system means the BMC's only system, so it clashes with every other address of that BMC.
         Set<String> withoutSystem = new HashSet<>();
         for (BmcClaim bmc : bmcs) {
-            if (bmc.address().systemPath().isEmpty()) withoutSystem.add(endpoint(bmc.address()));
+            if (bmc.address().systemPath().isEmpty()) withoutSystem.add(bmc.address().endpoint());
         }
         for (BmcClaim bmc : bmcs) {
-            String endpoint = endpoint(bmc.address());
+            String endpoint = bmc.address().endpoint();
             String system =
                     withoutSystem.contains(endpoint) ? "" : bmc.address().systemPath();
             values.add(endpoint + system.toLowerCase(Locale.ROOT), bmc.claim());
@@ -94,25 +93,5 @@ final class DuplicateHosts {
         }
         names.report("rename or remove one");
         values.report("give each host its own");
-    }
-
-    /**
-     * Returns a key that is equal for addresses of the same BMC. On the standard ports, all protocols lead to one BMC.
-     * Other ports are usually forwarded to different BMCs.
-     */
-    private static String endpoint(BmcAddress address) {
-        String host = address.host().contains(":") ? expanded(address.host()) : address.host();
-        if (address.port() == address.protocol().defaultPort) return host;
-        return host + (address.protocol() == BmcAddress.Protocol.IPMI ? " udp " : " tcp ") + address.port();
-    }
-
-    /** Returns one spelling for equal IPv6 addresses. Only this comparison uses it; records keep what was typed. */
-    private static String expanded(String ipv6) {
-        long groups = Arrays.stream(ipv6.split(":", -1))
-                .filter(group -> !group.isEmpty())
-                .count();
-        return ipv6.replace("::", ":" + "0:".repeat((int) Math.max(0, 8 - groups)))
-                .replaceAll("^:|:$", "")
-                .replaceAll("\\b0+(?=\\p{XDigit})", "");
     }
 }

@@ -40,8 +40,12 @@ public final class FleetFields {
     static final Field<String> GATEWAY = optional("gateway", IPV4, "Its default router.");
     static final Field<List<String>> DNS = optional("dns", new ListOf<>(IPV4), "Its name servers' IPv4 addresses.");
     static final Field<String> DOMAIN = optional("domain", new Text<>(Formats::domain), "Its DNS domain.");
+    static final Field<Ipv4.Range> POOL = optional(
+            "pool",
+            new Text<>(Formats::range),
+            "Addresses for ingot accept and for machines that are inspected, such as 192.0.2.100-192.0.2.199.");
     static final Field<List<Values>> NETWORKS = optional(
-            "networks", new ListOf<>(Struct.of(CIDR, GATEWAY, DNS, DOMAIN)), "IPv4 networks that don't overlap.");
+            "networks", new ListOf<>(Struct.of(CIDR, GATEWAY, DNS, DOMAIN, POOL)), "IPv4 networks that don't overlap.");
 
     static final Field<Duration> BMC = optional("bmc", DURATION, "For the BMC to start the host; 5m by default.");
     static final Field<Duration> NETWORK_BOOT =
@@ -95,6 +99,10 @@ public final class FleetFields {
             new ListOf<>(new Text<>(AgeKeys::recipient)),
             "age public keys that can open each cluster's PKI, and so administer every cluster.");
 
+    static final Field<Boolean> CHANGE_BMC_PASSWORDS = optional(
+            "changeBmcPasswords",
+            new Type.Flag(),
+            "Whether ingot sets a Secret's password on each BMC that still has its previousPassword; false by default.");
     public static final Field<List<Includes.Item>> INCLUDE = optional(
             "include",
             new ListOf<>(new Type.Located<>(LINE, Includes.Item::new)),
@@ -114,7 +122,9 @@ public final class FleetFields {
             WINDOWS,
             TIMEOUTS,
             RECIPIENTS,
-            BOOT_PROXIES);
+            BOOT_PROXIES,
+            CHANGE_BMC_PASSWORDS,
+            DiscoveryReader.FIELD);
 
     private FleetFields() {}
 }

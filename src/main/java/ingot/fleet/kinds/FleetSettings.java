@@ -1,5 +1,6 @@
 package ingot.fleet.kinds;
 
+import ingot.fleet.Discovery;
 import ingot.fleet.Policy;
 import ingot.fleet.Problem;
 import ingot.fleet.SourceLocation;
@@ -20,17 +21,18 @@ public record FleetSettings(
         Policy policy,
         @Nullable Values hostDefaults,
         NetworkReader networks,
+        Discovery discovery,
         @Nullable Problem failure) {
     public static FleetSettings read(List<Document> fleets, BmcTlsReader tlsReader) {
         NetworkReader networks = new NetworkReader();
         if (fleets.isEmpty())
-            return new FleetSettings(Policy.DEFAULT, Values.none(new SourceLocation("", 1)), networks, null);
+            return new FleetSettings(Policy.DEFAULT, Values.none(new SourceLocation("", 1)), networks, Discovery.NONE, null);
         Document fleet = fleets.get(0);
         for (Document each : fleets) {
             // This is the placeholder for another fleet's status file. Its error says more than "keep one Fleet" would.
             if (each.place().file().endsWith(YamlFile.STATUS) && !each.valid())
                 return new FleetSettings(
-                        Policy.DEFAULT, null, networks, each.problems().firstError());
+                        Policy.DEFAULT, null, networks, Discovery.NONE, each.problems().firstError());
         }
         if (fleets.size() > 1) {
             UniqueValues claims = new UniqueValues();
@@ -38,17 +40,19 @@ public record FleetSettings(
                 claims.add("", new UniqueValues.Claim("kind Fleet", each.place(), each.problems()));
             claims.report("keep one Fleet");
             return new FleetSettings(
-                    Policy.DEFAULT, null, networks, fleet.problems().firstError());
+                    Policy.DEFAULT, null, networks, Discovery.NONE, fleet.problems().firstError());
         }
         Values spec = fleet.specOrNone();
         for (Values network : spec.get(FleetFields.NETWORKS, List.of())) networks.add(network, fleet.problems());
         for (Values window : spec.get(FleetFields.WINDOWS, List.of())) WindowReader.check(window, fleet.problems());
         Values defaults = spec.section(FleetFields.HOST_DEFAULTS);
         tlsReader.of(defaults.section(HostFields.BMC), fleet.problems());
+        Discovery discovery = DiscoveryReader.read(spec, networks.pools(), tlsReader, fleet.problems());
         return new FleetSettings(
                 fleet.valid() ? policy(spec) : Policy.DEFAULT,
                 fleet.spec() == null || spec.bad(FleetFields.HOST_DEFAULTS) ? null : defaults,
                 networks,
+                fleet.valid() ? discovery : Discovery.NONE,
                 fleet.problems().firstError());
     }
 
@@ -78,6 +82,7 @@ public record FleetSettings(
                 spec.get(FleetFields.WINDOWS, List.of()).stream()
                         .map(WindowReader::of)
                         .toList(),
-                spec.get(FleetFields.BOOT_PROXIES, List.of()));
+                spec.get(FleetFields.BOOT_PROXIES, List.of()),
+                spec.get(FleetFields.CHANGE_BMC_PASSWORDS, base.changeBmcPasswords()));
     }
 }

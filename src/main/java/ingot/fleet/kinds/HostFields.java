@@ -77,7 +77,7 @@ public final class HostFields {
     static final Field<Mac> BOOT_MAC = optional(
                     "bootMac",
                     new Text<>(Formats::mac),
-                    "The MAC of the port that boots from the network. A profile needs it.")
+                    "The MAC of the port that boots from the network. Without it, ingot finds that port out.")
             .inMetal3("bootMACAddress");
     static final Field<BootMode> BOOT_MODE =
             optional("bootMode", Choice.of(BootMode.class), "How the firmware boots; uefi by default.");

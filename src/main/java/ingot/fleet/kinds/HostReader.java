@@ -103,9 +103,6 @@ public final class HostReader {
             problems.error(place, "spec.bmc.credentials is missing; name a Secret here or in the Fleet's hostDefaults");
         }
         RootDiskReader.check(spec.section(HostFields.ROOT_DISK), problems);
-        if (spec.given(HostFields.PROFILE) && !spec.given(HostFields.BOOT_MAC)) {
-            problems.error(spec.place(), "spec.bootMac is missing, and a profile needs it; add the boot port's MAC");
-        }
         if (spec.get(HostFields.BOOT_MODE) == BootMode.BIOS
                 && spec.get(HostFields.ARCHITECTURE) == Architecture.AARCH64)
             problems.error(

@@ -1,5 +1,6 @@
 package ingot.fleet.kinds;
 
+import static java.util.Objects.requireNonNullElse;
 import static ingot.fleet.syntax.Field.optional;
 
 import ingot.fleet.Interface;
@@ -94,8 +95,8 @@ final class InterfaceReader {
      */
     static List<Interface> read(Values spec, DocumentProblems problems) {
         Mac bootMac = spec.get(HostFields.BOOT_MAC);
-        if (bootMac == null || !spec.given(HostFields.PROFILE) || !spec.given(FIELD)) return List.of();
-        InterfaceReader reader = new InterfaceReader(spec, bootMac, problems);
+        if (spec.bad(HostFields.BOOT_MAC) || !spec.given(HostFields.PROFILE) || !spec.given(FIELD)) return List.of();
+        InterfaceReader reader = new InterfaceReader(spec, requireNonNullElse(bootMac, Mac.UNKNOWN), problems);
         List<Interface> all = new ArrayList<>();
         reader.declared.forEach((name, values) -> {
             try {
@@ -144,6 +145,8 @@ final class InterfaceReader {
         if (!boot && kinds != 1) {
             throw new InvalidValue("must be one of a port (mac), a bond (members and mode) and a VLAN (vlan and link)");
         }
+        if (bootMac.equals(Mac.UNKNOWN) && (bond || values.given(MAC)))
+            throw new InvalidValue("names ports by their MACs, one of which may be the boot port; add spec.bootMac");
         if (values.get(PRIMARY, false) && !vlan)
             throw new InvalidValue(
                     "is not a VLAN, so it can't be primary; the address goes to the port or bond with bootMac");

@@ -1,5 +1,7 @@
 package ingot.fleet.kinds;
 
+import java.util.ArrayList;
+import ingot.fleet.Discovery;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Network;
 import ingot.fleet.syntax.DocumentProblems;
@@ -15,6 +17,7 @@ public final class NetworkReader {
     private record Declared(Ipv4.Block block, Network network) {}
 
     private final TreeMap<Long, Declared> byFirst = new TreeMap<>();
+    private final List<Discovery.Pool> pools = new ArrayList<>();
 
     void add(Values values, DocumentProblems problems) {
         Ipv4.Block block = values.get(FleetFields.CIDR);
@@ -35,6 +38,17 @@ public final class NetworkReader {
         Network network = new Network(
                 block.cidr(), gateway, values.get(FleetFields.DNS, List.of()), values.get(FleetFields.DOMAIN));
         byFirst.put(block.first(), new Declared(block, network));
+        Ipv4.Range pool = values.get(FleetFields.POOL);
+        if (pool == null) return;
+        if (block.usable(pool.first()) && block.usable(pool.last())) pools.add(new Discovery.Pool(network, pool));
+        else
+            problems.error(
+                    values.placeOf(FleetFields.POOL),
+                    "the pool " + pool + " is not among the host addresses of " + block.cidr() + "; correct one of them");
+    }
+
+    List<Discovery.Pool> pools() {
+        return List.copyOf(pools);
     }
 
     /**

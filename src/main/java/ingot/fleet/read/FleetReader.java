@@ -1,5 +1,6 @@
 package ingot.fleet.read;
 
+import ingot.fleet.Discovery;
 import ingot.fleet.Answer;
 import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
@@ -84,14 +85,16 @@ public final class FleetReader {
         yaml.removeIf(file -> sources.isNamed(file.path) && file.documents.isEmpty());
         Map<String, Problem> brokenFiles = new TreeMap<>();
         Set<Problem> problems = new LinkedHashSet<>(clusters.componentProblems);
-        SecretReader secrets = new SecretReader(secretsNamed(hosts, clusters));
+        SecretReader secrets = new SecretReader(secretsNamed(hosts, clusters, settings.discovery()));
         for (YamlFile file : yaml) {
             if (secrets.read(file) || file.ours()) sources.include(file.path, file.content());
             if (file.broken() != null && !OutsideFiles.outside(file.path)) brokenFiles.put(file.path, file.broken());
             for (DocumentProblems each : file.problems) problems.addAll(each.problems());
         }
+        boolean whole = settings.failure() == null && hosts.frozen.isEmpty() && brokenFiles.isEmpty();
         return new DesiredState(
                 settings.policy(),
+                whole ? settings.discovery() : settings.discovery().freeze(),
                 Collections.unmodifiableSortedMap(hosts.valid),
                 profiles.valid(),
                 Collections.unmodifiableSortedMap(clusters.valid),
@@ -122,8 +125,9 @@ public final class FleetReader {
                 .collect(Collectors.toCollection(ArrayList::new));
     }
 
-    private static Set<String> secretsNamed(HostReader hosts, ClusterReader clusters) {
+    private static Set<String> secretsNamed(HostReader hosts, ClusterReader clusters, Discovery discovery) {
         Set<String> names = new HashSet<>();
+        discovery.bmcs().forEach(range -> names.add(range.first().credentials()));
         for (Host host : hosts.valid.values()) {
             names.add(host.bmc().credentials());
             host.templateValues().secrets().forEach(tag -> names.add(TemplateValues.secretName(tag)));

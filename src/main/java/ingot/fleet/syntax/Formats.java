@@ -1,5 +1,7 @@
 package ingot.fleet.syntax;
 
+import java.util.List;
+import java.util.stream.Stream;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import ingot.fleet.Policy;
@@ -91,6 +93,21 @@ public final class Formats {
         Ipv4.Block block = networkAround(text, "write an IPv4 network like 192.0.2.0/24");
         if (block.cidr().equals(text)) return block;
         throw new InvalidValue("is not the network's own address; write " + block.cidr());
+    }
+
+    /** Parses one address, two with a dash between them, or a network, which stands for its hosts' addresses. */
+    public static Ipv4.Range range(String text) {
+        if (text.contains("/")) {
+            Ipv4.Block block = network(text);
+            long edge = block.usable(block.first()) ? 0 : 1;
+            return new Ipv4.Range(block.first() + edge, block.last() - edge);
+        }
+        List<String> ends = Stream.of(text.split("-", 2)).map(String::strip).toList();
+        if (!ends.stream().allMatch(Ipv4::isAddress))
+            throw new InvalidValue(notIpv4(text) + "; write a range like 192.0.2.100-192.0.2.199 or 192.0.2.0/24");
+        var range = new Ipv4.Range(Ipv4.number(ends.get(0)), Ipv4.number(ends.get(ends.size() - 1)));
+        if (range.size() < 1) throw new InvalidValue("ends before it begins; write the lower address first");
+        return range;
     }
 
     /** Parses a host's address with its prefix length, such as 192.0.2.10/24. */

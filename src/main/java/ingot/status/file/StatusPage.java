@@ -252,7 +252,7 @@ public final class StatusPage {
     }
 
     /** Appends a row of a table, with each cell escaped, and a dash for null. */
-    private static void row(StringBuilder page, @Nullable String... cells) {
+    static void row(StringBuilder page, @Nullable String... cells) {
         for (String cell : cells)
             page.append("| ").append(cell == null ? "-" : Text.markdown(cell)).append(' ');
         page.append("|\n");

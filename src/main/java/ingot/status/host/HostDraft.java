@@ -45,6 +45,7 @@ public final class HostDraft {
     public @Nullable Instant switchedOffAt;
     public List<SeenDisk> disks = List.of();
     public @Nullable BootDevices bootDevices;
+    public @Nullable String bootPort;
     public @Nullable MachineId formerMachine;
     public @Nullable MachineId confirmedMachine;
     public @Nullable Instant attemptedAt;
@@ -88,6 +89,7 @@ public final class HostDraft {
         switchedOffAt = from.switchedOffAt();
         disks = from.disks();
         bootDevices = from.bootDevices();
+        bootPort = from.bootPort();
         formerMachine = from.formerMachine();
         confirmedMachine = from.confirmedMachine();
         attemptedAt = from.attemptedAt();
@@ -144,6 +146,7 @@ public final class HostDraft {
                 switchedOffAt,
                 disks,
                 bootDevices,
+                bootPort,
                 formerMachine,
                 confirmedMachine,
                 attemptedAt,

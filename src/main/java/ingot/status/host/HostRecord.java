@@ -49,6 +49,7 @@ import org.jspecify.annotations.Nullable;
  * @param switchedOffAt when ingot last found that a person had switched the machine, on as well as off
  * @param disks what the installer last found on the machine's disks
  * @param bootDevices what the machine needs of an image; null until an installer that reports this has written it
+ * @param bootPort the MAC of the port that last booted the installer; null if the host declares {@code bootMac}
  * @param formerMachine the machine that this host was until its BMC showed another; set until a confirmation or the
  *     host's document shows that the new machine is the right one
  * @param confirmedMachine the machine that a confirmation has tied to this host
@@ -91,6 +92,7 @@ public record HostRecord(
         @Nullable Instant switchedOffAt,
         @JsonInclude(JsonInclude.Include.NON_EMPTY) List<SeenDisk> disks,
         @Nullable BootDevices bootDevices,
+        @Nullable String bootPort,
         @Nullable MachineId formerMachine,
         @Nullable MachineId confirmedMachine,
         @Nullable Instant attemptedAt,

@@ -29,6 +29,8 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
         OLD_INSTALL,
         /** A machine that may not be the one that the Host means. */
         MACHINE,
+        /** A machine that is to be taken over, and that its Host names only by its BMC's address. */
+        UNNAMED_MACHINE,
         /** A running machine whose {@code takeover} flag is spent, or may be spent. */
         TAKEOVER,
         /** A system that did not shut down when it was asked to. */
@@ -68,6 +70,7 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
     /** Returns whether data that ingot did not write for this host may be lost. */
     public boolean foreignData() {
         return kind == Kind.TAKEOVER
+                || kind == Kind.UNNAMED_MACHINE
                 || kind == Kind.VOLUME
                 || kind == Kind.UNWATCHED_KUBEADM
                 || (onDisk() && kind != Kind.OWN_DISK);
@@ -84,7 +87,7 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
                 "The disk %s contains %s, which would be given up: made unbootable now, and free to be overwritten later."
                         .formatted(disk, found);
             case POD_DATA, VOLUME, UNWATCHED_KUBEADM -> "The %s %s.".formatted(name, found);
-            case MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
+            case MACHINE, UNNAMED_MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
         };
     }
 }

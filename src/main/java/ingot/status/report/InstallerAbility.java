@@ -15,5 +15,9 @@ public enum InstallerAbility {
     /** After a write, the installer can make an old install on another disk unbootable. */
     DISABLE,
     /** The installer can write the image to a RAID1 of two disks. */
-    MIRROR
+    MIRROR,
+    /** The installer says which port it uses, and finds one by itself if it is given none. */
+    PORT,
+    /** The installer can be started to report only, and then reads the BMC's address and refuses every order to write. */
+    INSPECT
 }

@@ -11,6 +11,8 @@ import org.jspecify.annotations.Nullable;
  * @param usableMiB the memory that is left once the firmware and the kernel have taken theirs
  * @param unclaimedControllers the storage controllers that have no driver, whose disks the installer therefore can't
  *     see
+ * @param bootPort the MAC of the port through which the installer calls
+ * @param bmcAddress the IPv4 address that the machine's BMC says it has; only an inspection looks for it
  */
 public record InstallerInventory(
         @Nullable String manufacturer,
@@ -21,7 +23,9 @@ public record InstallerInventory(
         List<String> macs,
         List<String> unclaimedControllers,
         Set<InstallerAbility> abilities,
-        Devices devices) {
+        Devices devices,
+        @Nullable String bootPort,
+        @Nullable String bmcAddress) {
     public static final InstallerInventory NOTHING =
-            new InstallerInventory(null, null, null, null, null, List.of(), List.of(), Set.of(), Devices.UNKNOWN);
+            new InstallerInventory(null, null, null, null, null, List.of(), List.of(), Set.of(), Devices.UNKNOWN, null, null);
 }

@@ -1,0 +1,51 @@
+package ingot.reconcile.discovery;
+
+import ingot.fleet.BmcSpec;
+import ingot.secrets.Credentials;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Discovery;
+import java.util.HashMap;
+import java.util.HashSet;
+import ingot.fleet.Host;
+import java.util.Map;
+import ingot.decide.discovery.ScanRules;
+import ingot.reconcile.secrets.SecretCache;
+import ingot.secrets.Secrets;
+import java.util.Set;
+import ingot.secrets.Signer;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+/** The login that each range's BMCs may be offered, as the Secrets are at one moment. */
+record RangeLogins(Map<String, Credentials> byName, Map<String, String> obstacles) {
+    static final RangeLogins NONE = new RangeLogins(Map.of(), Map.of());
+
+    static RangeLogins of(DesiredState desired, SecretCache secrets) {
+        Set<String> ofHosts = new HashSet<>();
+        for (Host host : desired.hosts().values()) {
+            if (secrets.credentials(host.bmc().credentials()) instanceof Secrets.Lookup.Found found)
+                ofHosts.add(found.credentials().password());
+        }
+        Map<String, Credentials> byName = new HashMap<>();
+        Map<String, String> obstacles = new HashMap<>();
+        for (Discovery.BmcRange range : desired.discovery().bmcs()) {
+            String name = range.first().credentials();
+            Secrets.Lookup secret = secrets.credentials(name);
+            if (secret instanceof Secrets.Lookup.Missing missing) obstacles.put(name, missing.detail());
+            if (!(secret instanceof Secrets.Lookup.Found found)) continue;
+            // A BMC that is new to the fleet has not been given the new password yet.
+            Credentials login = requireNonNullElse(found.previous(), found.credentials());
+            // Anything in the range can pose as a BMC, and must not learn how to control the fleet's machines.
+            if (ofHosts.contains(login.password()))
+                obstacles.put(name, "The password of the secret '" + name + "' is also that of a Host's BMC.");
+            else byName.put(name, login);
+        }
+        return new RangeLogins(byName, obstacles);
+    }
+
+    ScanRules.Offer offer(BmcSpec bmc, Signer signer) {
+        Credentials login = byName.get(bmc.credentials());
+        if (login == null) return new ScanRules.Offer("", requireNonNull(obstacles.get(bmc.credentials())));
+        String text = String.join("\0", bmc.address().host(), login.username(), login.password());
+        return new ScanRules.Offer(signer.sign("login", text).substring(0, 16), null);
+    }
+}
