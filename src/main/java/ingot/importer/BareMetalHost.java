@@ -26,7 +26,7 @@ final class BareMetalHost {
         this.host = host;
     }
 
-    static @Nullable ImportedHost read(YamlWalker document, Metal3Secrets secrets, Remarks remarks) {
+    static @Nullable ImportedHost read(YamlWalker document, KubeSecrets secrets, Remarks remarks) {
         ImportedHost host = ImportedHost.named(document.text("metadata", "name"), document.place(), remarks);
         if (host != null) new BareMetalHost(document, host).fill(secrets);
         return host;
@@ -40,7 +40,7 @@ final class BareMetalHost {
         return new YamlWalker("", saved.isEmpty() ? null : saved.get(0));
     }
 
-    private void fill(Metal3Secrets secrets) {
+    private void fill(KubeSecrets secrets) {
         Metal3Fields.read(spec, host);
         String secret = spec.text("bmc", "credentialsName");
         if (!secret.isEmpty()) secrets.giveLogin(host, metadata.text("namespace"), secret);

@@ -34,7 +34,11 @@ public final class BmcNetwork {
                 subnet, given != subnet.first() ? given : given + (subnet.length() < 28 ? FIRST_IN_LARGE : 2));
     }
 
-    /** Gives an address to each BMC that has only a MAC, and returns whether any got one. */
+    boolean contains(BmcAddress address) {
+        return Ipv4.isAddress(address.host()) && subnet.contains(Ipv4.number(address.host()));
+    }
+
+    /** Gives an address to each BMC that has only a MAC, and returns whether any BMC gets its address from ingot. */
     boolean assign(List<ImportedHost> hosts, DestinationFolder destination) {
         Set<String> used = new HashSet<>();
         Map<String, String> leased = new HashMap<>();
@@ -60,7 +64,12 @@ public final class BmcNetwork {
         boolean any = false;
         long next = start;
         for (ImportedHost host : hosts) {
-            if (host.has("bmc.address") || !(host.spec.get("bmc.mac") instanceof Mac mac)) continue;
+            if (!(host.spec.get("bmc.mac") instanceof Mac mac)) continue;
+            if (host.has("bmc.address")) {
+                host.note("the BMC gets its address from ingot; run serve with --dhcp server");
+                any = true;
+                continue;
+            }
             while (used.contains(Ipv4.text(next))) next++;
             String address = leased.get(mac.text());
             if (address == null && next >= subnet.last()) {

@@ -8,17 +8,21 @@ import java.util.regex.Pattern;
  * and the vague ones that count only if no column has a better heading.
  */
 enum Column {
-    NAME("(host|node|server|machine|device|system)name|fqdn", "name|host|node|server|machine"),
+    NAME("(host|node|server|machine|device|system)name|fqdn", "name|host|node|server|machine|(ncn)?xname"),
     BMC_ADDRESS("BMC(IP|host|hostname|url|endpoint)?", "(management|mgmt)(IP|url)"),
-    BMC_MAC("BMCMAC", "(management|mgmt)MAC"),
+    BMC_MAC("BMC(nic|lan|port)?MAC|MACBMC", "(management|mgmt)MAC"),
     BMC_PROTOCOL("BMC(protocol|driver)", "protocol"),
     USERNAME("BMC(user|username|login)", "user|username|login"),
     PASSWORD("BMC(password|passwd|pass|pwd|pw)", "password|passwd|pass|pwd"),
-    BOOT_MAC("(boot|pxe|primary|provisioning)(nic|port)?MAC", "(host|nic|nic1|eth0|eno1|lan)?MAC|mac1|macaddress1"),
+    BOOT_MAC(
+            "(boot|bootstrap|pxe|primary|provisioning)(nic|port)?MAC",
+            "(host|nic|nic1|eth0|eno1|lan|admin|nmn)?MAC|mac1|macaddress1"),
     BOOT_MODE("bootmode", ""),
     SECURE_BOOT("(uefi)?secureboot(enabled)?", ""),
     ARCHITECTURE("(cpu|processor)?(arch|architecture)", ""),
-    ADDRESS("(host|node|server|os|primary|static)IP", "IP"),
+    /** Omnia's group of nodes, whose name ends in their architecture. */
+    FUNCTIONAL_GROUP("functionalgroupname", ""),
+    ADDRESS("(host|node|server|os|primary|static)IP", "(admin|nmn)?IP"),
     NETMASK("netmask|subnetmask|prefixlength", "mask|prefix"),
     GATEWAY("(default)?gateway", "gw|router"),
     DNS("nameservers?|dnsservers?", "dns"),
@@ -41,9 +45,9 @@ enum Column {
     }
 
     private static Pattern compile(String headings) {
-        return Pattern.compile(headings.replace("BMC", "(bmc|ipmi|redfish|idrac|drac|ilo|xcc|imm|cimc|irmc|oob)")
+        return Pattern.compile(headings.replace("BMC", "(bmc|ipmi|redfish|idrac|drac|ilo|xcc|imm|cimc|irmc|oob)\\d*")
                 .replace("MAC", "mac(addr|address)?")
-                .replace("IP", "((ip|ipv4)(addr|address)?|addr|address)"));
+                .replace("IP", "((ip|ip4|ipv4)(addr|address)?|addr|address)"));
     }
 
     /** Returns how well a heading fits this meaning: 2 for an exact heading, 1 for a vague one, and 0 for any other. */
@@ -63,7 +67,8 @@ enum Column {
         return REDFISH_NAMES.matcher(word(text)).matches();
     }
 
+    /** Returns text in lower case, without spaces, punctuation, or the prefix of NetBox's custom fields. */
     static String word(String heading) {
-        return heading.toLowerCase(Locale.ROOT).replaceAll("[^\\p{L}\\p{N}]", "");
+        return heading.toLowerCase(Locale.ROOT).replaceAll("^cf_|[^\\p{L}\\p{N}]", "");
     }
 }

@@ -12,7 +12,7 @@ import org.apache.commons.csv.CSVRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The headings of a CSV file, and the rows below them that are not blank.
+ * The headings of a CSV file, and the rows below them that are not blank and do not repeat them.
  *
  * @param brokenAt the line of a row whose quotes don't pair up, or 0 if there is none
  */
@@ -70,9 +70,13 @@ record CsvTable(Row headings, List<Row> rows, int brokenAt) {
                 Row row = new Row(line, records.next().toList());
                 line = (int) parser.getCurrentLineNumber() + 1;
                 if (row.width() == 0) continue;
-                if (headings != null) rows.add(row);
-                else if (row.known() > 0) headings = row;
-                else if (++titles > MAX_TITLE_ROWS) return null;
+                if (headings != null) {
+                    if (!row.cells().equals(headings.cells())) rows.add(row);
+                } else if (row.known() > 0) {
+                    headings = row;
+                } else if (++titles > MAX_TITLE_ROWS) {
+                    return null;
+                }
             }
         } catch (IOException | UncheckedIOException e) {
             return headings == null ? null : new CsvTable(headings, List.of(), line);

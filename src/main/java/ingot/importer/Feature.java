@@ -7,7 +7,7 @@ enum Feature {
             "(hardware|software|hw|sw|os|boot|root)?raid(level|type|mode|config|configuration)?",
             "jbod|hba|noraid|nonraid"),
     VLAN("a VLAN; write it in interfaces", "(host|os|node)?vlans?(id|ids|tag)?", "0|untagged|native"),
-    BOND("a bond; write it in interfaces", "(bond|bonding|lacp)(mode|members)?", "0"),
+    BOND("a bond; write it in interfaces", "(bond|bonding|lacp)\\d*(mode|members|mac\\d*)?", "0"),
     MTU("an MTU; write it in interfaces", "mtu", "1500");
 
     /** The words that tell the operator what the host would lack. */

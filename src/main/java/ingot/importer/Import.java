@@ -65,6 +65,7 @@ public final class Import {
         if (hosts.isEmpty() && remarks.complete())
             inputs.keySet().forEach(file -> remarks.add(Kind.LEFT_OUT, file, "no host was found"));
         Map<String, Subnet> subnets = subnets(hosts);
+        hosts.forEach(host -> dropNeedlessBmcMac(host, bmcNetwork));
         if (bmcNetwork != null && bmcNetwork.assign(hosts, destination))
             subnets.putIfAbsent(bmcNetwork.subnet.cidr(), bmcNetwork.subnet);
         declare(subnets);
@@ -74,8 +75,6 @@ public final class Import {
         for (ImportedHost host : hosts) {
             bmc(host);
             shieldFromDefaults(host);
-            if (host.image != null && !host.has("bootMac"))
-                host.missing("bootMac", "is missing, and a profile needs it; add the boot port's MAC");
             if (host.image == null && !host.has("state"))
                 host.note(
                         "the host has no profile, so nothing is installed; give it one, or state: adopted if it is in use");
@@ -84,6 +83,17 @@ public final class Import {
             host.remarks.forEach(remark -> remarks.add(remark.kind(), host.name, remark.text()));
         }
         return new Result(files, hosts.size(), logins, remarks, validate());
+    }
+
+    /**
+     * Takes the MAC from a BMC that has an address outside {@code --bmc-network}. A {@code bmc.mac} makes ingot's DHCP
+     * server hand that address out, which the operator has not asked for.
+     */
+    private static void dropNeedlessBmcMac(ImportedHost host, @Nullable BmcNetwork bmcNetwork) {
+        if (!(host.spec.get("bmc.address") instanceof BmcAddress address)) return;
+        if ((bmcNetwork == null || !bmcNetwork.contains(address)) && host.spec.remove("bmc.mac") != null)
+            host.unused(
+                    "the BMC's MAC, since the BMC has an address; remove that column, or name the address's network in --bmc-network if ingot's DHCP is to hand it out");
     }
 
     private static Map<String, Subnet> subnets(List<ImportedHost> hosts) {

@@ -1,6 +1,7 @@
 package ingot.importer;
 
 import ingot.fleet.Host;
+import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import ingot.fleet.SourceLocation;
 import ingot.fleet.read.ForeignYaml;
@@ -19,12 +20,17 @@ import org.jspecify.annotations.Nullable;
 
 /** A Host that is being put together from an inventory. */
 final class ImportedHost {
+    static final String FURTHER_ADDRESSES = "the further addresses; write the IPv4 ones in interfaces";
+    static final String UNKNOWN_HINT =
+            "a root-disk hint that ingot doesn't know; check that rootDisk names the same disk";
+
     private static final Pattern PLACEHOLDER = Pattern.compile("\\$\\{\\w+}|\\{\\{.*}}");
 
     /**
      * The fields that change an install, but without which a Host is still valid and would be installed differently.
      */
-    private static final Pattern SHAPES_INSTALL = Pattern.compile("bootMode|architecture|address|rootDisk\\..*");
+    private static final Pattern SHAPES_INSTALL =
+            Pattern.compile("bootMac|bootMode|architecture|address|rootDisk\\..*");
 
     record Remark(Kind kind, String text) {}
 
@@ -74,6 +80,23 @@ final class ImportedHost {
         return host;
     }
 
+    /**
+     * Starts a host that may have no name, and then names it after the first valid MAC or the BMC's address. That name
+     * does not depend on the host's position, so a longer file gives the same hosts the same names.
+     */
+    static @Nullable ImportedHost namedOrAfter(
+            String name, List<String> macs, String bmcAddress, SourceLocation place, Remarks remarks) {
+        if (!name.isEmpty()) return named(name, place, remarks);
+        String madeUp = macs.stream()
+                .flatMap(mac -> Mac.parse(mac).stream())
+                .map(mac -> "node-" + mac.text().replace(":", ""))
+                .findFirst()
+                .orElse(Ipv4.isAddress(bmcAddress) ? "node-" + bmcAddress.replace('.', '-') : "");
+        ImportedHost host = named(madeUp, place, remarks);
+        if (host != null) host.note("the host has no name, and is named after its MAC or its BMC");
+        return host;
+    }
+
     static boolean isPlaceholder(String text) {
         return PLACEHOLDER.matcher(text.strip()).matches();
     }
@@ -105,6 +128,15 @@ final class ImportedHost {
     /** Reports something that is not carried over and changes no install. Anything else belongs in {@link #unmet}. */
     void dropped(String what) {
         remarks.add(new Remark(Kind.DROPPED, what));
+    }
+
+    /** Reports a MAC or an address that the inventory gives, and that the Host lacks. */
+    void unused(String what) {
+        remarks.add(new Remark(Kind.UNUSED, what));
+    }
+
+    void severalBootPorts() {
+        unused("the MACs of several ports, since the inventory does not say which of them boots; add it as bootMac");
     }
 
     void note(String text) {

@@ -6,8 +6,6 @@ import java.util.List;
 
 /** Reads the hosts of OpenShift's install-config.yaml. */
 final class InstallConfig {
-    private static final String FURTHER_ADDRESSES = "the further addresses; write the IPv4 ones in interfaces";
-
     private InstallConfig() {}
 
     static boolean is(YamlWalker document) {
@@ -65,7 +63,7 @@ final class InstallConfig {
             port(port, host);
         }
         List<YamlWalker> routes = config.at("routes", "config").items();
-        if (addresses.size() > 1) host.unmet.add(FURTHER_ADDRESSES);
+        if (addresses.size() > 1) host.unmet.add(ImportedHost.FURTHER_ADDRESSES);
         if (!routes.stream().allMatch(InstallConfig::isDefault))
             host.unmet.add("the routes other than the default one");
         if (addresses.size() != 1 || tagged) {
@@ -80,9 +78,7 @@ final class InstallConfig {
                 .map(route -> route.text("next-hop-address"))
                 .findFirst()
                 .orElse("");
-        List<String> dns = config.at("dns-resolver", "config", "server").items().stream()
-                .map(server -> server.text())
-                .toList();
+        List<String> dns = config.at("dns-resolver", "config", "server").texts();
         Subnet.attach(host, addresses.get(0).text("prefix-length"), gateway, dns);
     }
 
@@ -94,7 +90,7 @@ final class InstallConfig {
             default -> host.unmet.add("an interface that is no port, bond or VLAN");
         }
         if (Feature.MTU.isAskedBy(port.text("mtu"))) host.unmet.add(Feature.MTU.remark);
-        if (port.at("ipv6", "address").present()) host.unmet.add(FURTHER_ADDRESSES);
+        if (port.at("ipv6", "address").present()) host.unmet.add(ImportedHost.FURTHER_ADDRESSES);
     }
 
     private static boolean isDefault(YamlWalker route) {

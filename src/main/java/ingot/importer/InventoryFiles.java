@@ -15,28 +15,40 @@ import java.util.stream.Stream;
 
 /** Recognises each input file's format by its content, and gathers the hosts of all the files. */
 final class InventoryFiles {
-    private static final Pattern YAML = Pattern.compile("\\b(apiVersion|kind|platform)[\"']?\\h*:");
-    private static final String FORMATS = "give Metal3 BareMetalHosts, an install-config.yaml, or a CSV file"
-            + " with headings such as name, bmc_address and mac";
+    private static final Pattern YAML = Pattern.compile(
+            "\\A\\s*[\\[{]|\\b(apiVersion|kind|platform|pm_type|pm_addr|system_id|power_address)[\"']?\\h*:");
+    private static final Pattern JSON = Pattern.compile("[\\s\\[]*+\\{\\s*\"");
+    private static final Pattern NETBOX_HEADINGS = Pattern.compile("(?i)\\A.*\\bsite\\b");
+    private static final String FORMATS = "give Metal3 BareMetalHosts, an install-config.yaml, Tinkerbell Hardware,"
+            + " MAAS's machines, NetBox's devices, an instackenv.json, or a CSV file with headings such as name,"
+            + " bmc_address and mac";
 
     private final Remarks remarks;
-    private final Metal3Secrets secrets = new Metal3Secrets();
+    private final KubeSecrets secrets = new KubeSecrets();
     private final List<YamlWalker> bareMetalHosts = new ArrayList<>();
+    private final NetBoxDevices netBox = new NetBoxDevices();
+    private final MaasMachines maas;
+    private final TinkerbellHardware tinkerbell;
     private final List<ImportedHost> hosts = new ArrayList<>();
 
     private InventoryFiles(Remarks remarks) {
         this.remarks = remarks;
+        this.maas = new MaasMachines(remarks);
+        this.tinkerbell = new TinkerbellHardware(remarks);
     }
 
     /** Returns the hosts of all the files, each name once. */
     static List<ImportedHost> read(Map<String, SourceFile> files, Remarks remarks) {
         InventoryFiles inventory = new InventoryFiles(remarks);
         files.forEach(inventory::file);
-        // BareMetalHosts are read last, because a host's Secret may be in a later file.
+        // These formats are read last, because a host's Secret, its BMC or a further page may be in a later file.
         for (YamlWalker document : inventory.bareMetalHosts) {
             ImportedHost host = BareMetalHost.read(document, inventory.secrets, remarks);
             if (host != null) inventory.hosts.add(host);
         }
+        inventory.hosts.addAll(inventory.tinkerbell.hosts(inventory.secrets));
+        inventory.hosts.addAll(inventory.maas.hosts());
+        inventory.hosts.addAll(inventory.netBox.hosts(remarks));
         List<ImportedHost> hosts = inventory.distinct();
         takeInspectedMacs(hosts);
         return hosts;
@@ -78,19 +90,27 @@ final class InventoryFiles {
                     : text.contains("\0")
                             ? "is not UTF-8 text, and has no byte order mark"
                             : "has no row of headings that names a BMC or a MAC and one more known column";
-            remarks.add(Kind.LEFT_OUT, path, "the file " + flaw + "; " + FORMATS);
+            String remedy = NETBOX_HEADINGS.matcher(text).find()
+                    ? "in NetBox, add the column OOB IP to the table of devices, and export it again"
+                    : FORMATS;
+            remarks.add(Kind.LEFT_OUT, path, "the file " + flaw + "; " + remedy);
         }
     }
 
     private void yaml(String path, String text) {
         List<String> unreadable = new ArrayList<>();
-        List<Node> documents = ForeignYaml.documents(path, text, problem -> {
+        List<Node> documents = ForeignYaml.documents(path, withoutJsonTabs(text), problem -> {
             unreadable.add(problem.message());
             remarks.add(Kind.LEFT_OUT, path + ":" + problem.line(), problem.message());
         });
         boolean known = false;
         for (Node document : documents) known |= document(new YamlWalker(path, document));
         if (!known && unreadable.isEmpty()) remarks.add(Kind.LEFT_OUT, path, "the file contains no hosts; " + FORMATS);
+    }
+
+    /** JSON may have tabs between its values, which the YAML parser refuses. Inside a JSON string there is none. */
+    private static String withoutJsonTabs(String text) {
+        return JSON.matcher(text).lookingAt() ? text.replace('\t', ' ') : text;
     }
 
     /** Reads a document, and returns whether it is or contains something that an import understands. */
@@ -100,7 +120,20 @@ final class InventoryFiles {
             bareMetalHosts.add(document);
         } else if (kind.equals("Secret")) {
             secrets.add(document);
+        } else if (TinkerbellHardware.is(document)) {
+            tinkerbell.add(document);
+        } else if (InstackEnv.is(document)) {
+            hosts.addAll(InstackEnv.read(document, remarks));
+        } else if (MaasMachines.isMachine(document)) {
+            maas.addMachine(document);
+        } else if (MaasMachines.isPowerParameters(document)) {
+            maas.addPowerParameters(document);
+        } else if (NetBoxDevices.isPage(document)) {
+            netBox.addPage(document);
+        } else if (NetBoxDevices.isDevice(document)) {
+            netBox.addDevice(document);
         } else if (InstallConfig.is(document)) {
+            // This comes after the others, because their documents may have the key platform too.
             hosts.addAll(InstallConfig.read(document, remarks));
         } else if (kind.endsWith("List") || !document.items().isEmpty()) {
             boolean known = false;
@@ -113,7 +146,7 @@ final class InventoryFiles {
                         document.place().toString(),
                         "this document has a BMC, but its kind is not BareMetalHost");
             else if (document.present())
-                remarks.add(Kind.DROPPED, document.place().toString(), "a document that is no BareMetalHost or Secret");
+                remarks.add(Kind.DROPPED, document.place().toString(), "a document that describes no host, BMC or login");
             return false;
         }
         return true;

@@ -63,6 +63,6 @@ final class Metal3Fields {
             if (!(key.equals("minSizeGigabytes") && value.equals("0"))) host.set("rootDisk." + ours, value);
         }
         if (!hints.unread().isEmpty() || (hints.present() && hints.keys().isEmpty()))
-            host.unmet.add("a root-disk hint that ingot doesn't know; check that rootDisk names the same disk");
+            host.unmet.add(ImportedHost.UNKNOWN_HINT);
     }
 }

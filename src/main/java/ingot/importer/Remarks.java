@@ -17,6 +17,7 @@ public final class Remarks {
     enum Kind {
         LEFT_OUT("Not imported:"),
         MISSING("Still missing or wrong:"),
+        UNUSED("MACs and addresses that were not used:"),
         PAUSED("Paused, since an install would lack:"),
         DROPPED("Not carried over:"),
         NOTE("Before you push:");
@@ -28,7 +29,7 @@ public final class Remarks {
         }
 
         boolean needsWork() {
-            return this == LEFT_OUT || this == MISSING || this == PAUSED;
+            return this != DROPPED && this != NOTE;
         }
     }
 

@@ -1,40 +1,43 @@
 package ingot.importer;
 
-import ingot.fleet.BmcAddress;
-import ingot.fleet.Ipv4;
+import ingot.fleet.Host;
 import ingot.fleet.Mac;
 import ingot.fleet.SourceLocation;
 import ingot.importer.CsvTable.Row;
 import ingot.importer.Remarks.Kind;
 import java.util.ArrayList;
-import java.util.EnumMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
-import java.util.Map;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Makes a host from each row of a table. Racker's nodes.csv and EKS Anywhere's hardware.csv are such tables too. */
+/** Makes a host from each row of a table. NetBox, Racker, EKS Anywhere, Omnia and Cray CSM write such tables too. */
 final class Spreadsheet {
-    private static final Pattern NOTHING = Pattern.compile("(?i)n/a|#n/a|-|\u2013|\u2014|none|null|tbd|\\?");
     private static final Pattern ROUNDED = Pattern.compile("\\d[.,]\\d+E\\+?\\d+|\\dE\\+\\d+");
+
+    /** The statuses of a machine that is not in use. To be safe, a status that is not understood says that it is. */
+    private static final Pattern IDLE =
+            Pattern.compile("|planned|inventory|new|ready|available|spare|free|unused|blank|0|n|no|false");
 
     private final String file;
     private final CsvTable table;
     private final Remarks remarks;
-    private final Map<Column, Integer> columns = new EnumMap<>(Column.class);
+    private final TableColumns columns;
+    private final Set<Mac> bmcMacs;
 
-    private Spreadsheet(String file, CsvTable table, Remarks remarks) {
+    private Spreadsheet(String file, CsvTable table, TableColumns columns, Remarks remarks) {
         this.file = file;
         this.table = table;
+        this.columns = columns;
         this.remarks = remarks;
+        this.bmcMacs = table.rows().stream()
+                .flatMap(row -> Mac.parse(columns.cell(row, Column.BMC_MAC)).stream())
+                .collect(Collectors.toSet());
     }
 
     static List<ImportedHost> read(String file, CsvTable table, Remarks remarks) {
-        Spreadsheet sheet = new Spreadsheet(file, table, remarks);
         if (table.brokenAt() > 0) {
             remarks.add(
                     Kind.LEFT_OUT,
@@ -42,48 +45,24 @@ final class Spreadsheet {
                     "the quotes don't pair up, so no row of this file is read; put a cell with a quote in quotes, and double that quote");
             return List.of();
         }
-        return sheet.chooseColumns() ? sheet.hosts() : List.of();
-    }
-
-    private boolean chooseColumns() {
-        Row headings = table.headings();
-        boolean clear = true;
-        for (Column column : Column.values()) {
-            int best = headings.cells().stream().mapToInt(column::fit).max().orElse(0);
-            List<Integer> candidates = IntStream.range(0, headings.width())
-                    .filter(index -> best > 0 && column.fit(headings.text(index)) == best)
-                    .boxed()
-                    .toList();
-            if (candidates.size() == 1) columns.put(column, candidates.get(0));
-            if (candidates.size() > 1) {
-                clear = false;
-                remarks.add(
-                        Kind.LEFT_OUT,
-                        file + ":" + headings.line(),
-                        "the columns %s could each be the %s; rename or remove all but one"
-                                .formatted(
-                                        candidates.stream().map(this::heading).collect(Collectors.joining(" and ")),
-                                        column.name().toLowerCase(Locale.ROOT).replace('_', ' ')));
-            }
+        // NetBox's export of interfaces has a name and a MAC in each row too, and some of those MACs are BMCs'.
+        if (table.headings().cells().stream().map(Column::word).toList().containsAll(List.of("device", "enabled"))) {
+            remarks.add(Kind.LEFT_OUT, file, "the table lists ports and not machines; from NetBox, export the devices");
+            return List.of();
         }
-        return clear;
-    }
-
-    private String heading(int index) {
-        String heading = table.headings().text(index);
-        return heading.isEmpty() ? "number " + (index + 1) : "'" + heading + "'";
+        TableColumns columns = TableColumns.choose(file, table, remarks);
+        return columns == null ? List.of() : new Spreadsheet(file, table, columns, remarks).hosts();
     }
 
     private List<ImportedHost> hosts() {
         List<ImportedHost> hosts = new ArrayList<>();
         int width = table.headings().cells().size();
         for (Row row : table.rows()) {
-            if (row.cells().equals(table.headings().cells())) continue;
             SourceLocation place = new SourceLocation(file, row.line());
             if (row.text(0).startsWith("#")
-                    && (columns.containsValue(0) || !row.text(0).matches("#\\h*\\d+"))) {
+                    && (columns.isChosen(0) || !row.text(0).matches("#\\h*\\d+"))) {
                 remarks.add(Kind.DROPPED, place.toString(), "a row that is commented out");
-            } else if (columns.keySet().stream()
+            } else if (Arrays.stream(Column.values())
                     .noneMatch(
                             column -> column.identifies() && !cell(row, column).isEmpty())) {
                 remarks.add(Kind.DROPPED, place.toString(), "a row with neither a BMC nor a MAC");
@@ -107,103 +86,108 @@ final class Spreadsheet {
             }
         }
         if (table.rows().isEmpty()) remarks.add(Kind.LEFT_OUT, file, "there are headings, but no rows");
-        List<String> unused = IntStream.range(0, width)
-                .filter(index -> !columns.containsValue(index))
-                .filter(index ->
-                        table.rows().stream().anyMatch(row -> !row.text(index).isEmpty()))
-                .mapToObj(this::heading)
-                .toList();
-        if (!unused.isEmpty())
-            remarks.add(
-                    Kind.DROPPED,
-                    file,
-                    (unused.size() == 1 ? "the column " : "the columns ") + String.join(", ", unused));
+        columns.reportLeftOver();
+        if (Column.word(headingOf(Column.BMC_ADDRESS)).equals("oobip"))
+            remarks.add(Kind.NOTE, file, "each device with an OOB IP became a host; remove switches and power strips");
         return hosts;
     }
 
     private @Nullable ImportedHost host(Row row, SourceLocation place) {
-        String name = cell(row, Column.NAME);
-        ImportedHost host = ImportedHost.named(name.isEmpty() ? madeUpName(row) : name, place, remarks);
+        ImportedHost host = ImportedHost.namedOrAfter(
+                cell(row, Column.NAME),
+                List.of(cell(row, Column.BOOT_MAC), cell(row, Column.BMC_MAC)),
+                bmcAddress(row),
+                place,
+                remarks);
         if (host == null) return null;
-        if (name.isEmpty()) host.note("the host has no name, and is named after its MAC or its BMC");
         bmc(row, host);
-        String password = row.raw(columns.getOrDefault(Column.PASSWORD, -1));
+        String password = row.raw(columns.index(Column.PASSWORD));
         host.login(cell(row, Column.USERNAME), password);
         if (ROUNDED.matcher(password).matches())
             host.note("the password looks like a number that the spreadsheet has rounded; check it");
-        setCode(host, "bootMac", cell(row, Column.BOOT_MAC));
+        bootMac(row, host);
         if (!Column.word(cell(row, Column.SECURE_BOOT)).matches("|0|n|no|off|false|disabled"))
             Metal3Fields.secureBoot(host);
         Metal3Fields.bootMode(cell(row, Column.BOOT_MODE), host);
         Metal3Fields.architecture(cell(row, Column.ARCHITECTURE), host);
-        host.set("rack", cell(row, Column.RACK).replaceAll("\\h+", "-"));
+        String group = cell(row, Column.FUNCTIONAL_GROUP);
+        if (!group.isEmpty()) host.dropped("the functional group, but for its architecture");
+        if (Column.word(group).contains("aarch64")) host.set("architecture", "aarch64");
+        // NetBox writes a rack's facility id in brackets after its name.
+        host.set("rack", cell(row, Column.RACK).replaceFirst(" \\(.*\\)$", "").replaceAll("\\h+", "-"));
         setCode(host, "systemSerial", cell(row, Column.SERIAL));
         setCode(host, "rootDisk.serial", cell(row, Column.DISK_SERIAL));
         host.set(
                 "rootDisk.deviceName",
                 cell(row, Column.DISK).replaceFirst("^(?=([sv]d[a-z]+|nvme\\d+n\\d+)$)", "/dev/"));
+        network(row, host);
+        features(row, host);
+        for (int index : columns.where(columns::isStatus)) {
+            if (!IDLE.matcher(Column.word(TableColumns.cell(row, index))).matches())
+                host.state(
+                        Host.State.ADOPTED,
+                        "by the column " + columns.heading(index)
+                                + " the host may be in use; if it is blank, remove the state before the first push");
+        }
+        return host;
+    }
 
+    private void bootMac(Row row, ImportedHost host) {
+        String text = cell(row, Column.BOOT_MAC);
+        if (Mac.parse(text).filter(bmcMacs::contains).isPresent()) {
+            host.missing("bootMac", "is a BMC's MAC too; correct one of the two columns");
+            return;
+        }
+        setCode(host, "bootMac", text);
+        if (host.has("bootMac") && columns.index(Column.BMC_ADDRESS) < 0 && columns.index(Column.BMC_MAC) < 0)
+            host.note("the table names no BMC; if it lists BMCs, head its columns BMC MAC and BMC IP");
+    }
+
+    private void network(Row row, ImportedHost host) {
         String[] address = cell(row, Column.ADDRESS).split("/", 2);
         host.set("address", address[0]);
+        List<String> dns = Pattern.compile("[|,;\\s]+")
+                .splitAsStream(cell(row, Column.DNS))
+                .filter(server -> !server.isEmpty())
+                .toList();
         Subnet.attach(
                 host,
                 address.length > 1 ? address[1] : cell(row, Column.NETMASK).replaceFirst("^(\\d+)[.,]0+$", "$1"),
                 cell(row, Column.GATEWAY),
-                Pattern.compile("[|,;\\s]+")
-                        .splitAsStream(cell(row, Column.DNS))
-                        .filter(server -> !server.isEmpty())
-                        .toList());
-        features(row, host);
-        return host;
+                dns);
+        Subnet subnet = host.subnet;
+        if (!cell(row, Column.GATEWAY).isEmpty() && (subnet == null || subnet.gateway() == null))
+            host.unused("the gateway, which needs an address with a netmask, and must lie in that network");
+        if (!dns.isEmpty() && (subnet == null || !subnet.dns().equals(dns)))
+            host.unused("name servers, which need an address with a netmask, and must be IPv4 addresses");
     }
 
     private void features(Row row, ImportedHost host) {
         for (int index = 0; index < table.headings().width(); index++) {
-            String text = row.text(index);
-            if (NOTHING.matcher(text).matches()) continue;
             for (Feature feature : Feature.values()) {
-                if (feature.isColumn(table.headings().text(index)) && feature.isAskedBy(text))
-                    host.unmet.add("by the column " + heading(index) + ", " + feature.remark);
+                if (feature.isColumn(table.headings().text(index)) && feature.isAskedBy(TableColumns.cell(row, index)))
+                    host.unmet.add("by the column " + columns.heading(index) + ", " + feature.remark);
             }
         }
     }
 
-    /**
-     * Returns a name made from a MAC or the BMC's address. The name does not depend on the row's position, so that a
-     * longer file gives the same hosts the same names.
-     */
-    private String madeUpName(Row row) {
-        String address = cell(row, Column.BMC_ADDRESS);
-        return Stream.of(Column.BOOT_MAC, Column.BMC_MAC)
-                .flatMap(column -> Mac.parse(cell(row, column)).stream())
-                .map(mac -> "node-" + mac.text().replace(":", ""))
-                .findFirst()
-                .orElse(Ipv4.isAddress(address) ? "node-" + address.replace('.', '-') : "");
+    /** Returns the BMC's address, without the prefix length that NetBox adds to every address. */
+    private String bmcAddress(Row row) {
+        return cell(row, Column.BMC_ADDRESS).replaceFirst("^([\\p{XDigit}:.]+)/\\d{1,3}$", "$1");
     }
 
     private void bmc(Row row, ImportedHost host) {
         setCode(host, "bmc.mac", cell(row, Column.BMC_MAC));
-        String address = cell(row, Column.BMC_ADDRESS)
-                .replaceFirst("(?i)^https://", "redfish://")
-                .replaceFirst("(?i)^http://", "redfish+http://");
+        String address = BmcAddresses.withOurScheme(bmcAddress(row));
         String protocol = cell(row, Column.BMC_PROTOCOL);
-        boolean bare = !address.contains("://");
-        if (bare
-                && Column.saysRedfish(
-                        protocol.isEmpty()
-                                ? table.headings().text(columns.getOrDefault(Column.BMC_ADDRESS, -1))
-                                : protocol)
-                && !address.isEmpty()
-                && !ImportedHost.isPlaceholder(address)) {
-            address = "redfish://" + (address.matches("[^\\[]*:.*:.*") ? "[" + address + "]" : address);
+        if (address.contains("://")) {
+            host.set("bmc.address", address);
+        } else if (Column.saysRedfish(protocol.isEmpty() ? headingOf(Column.BMC_ADDRESS) : protocol)) {
+            BmcAddresses.redfish(host, address, "", "");
+        } else {
+            host.set("bmc.address", address);
+            if (!protocol.matches("(?i)ipmi.*")) BmcAddresses.noteAssumedIpmi(host);
         }
-        host.set("bmc.address", address);
-        if (!(host.spec.get("bmc.address") instanceof BmcAddress parsed)) return;
-        if (bare && parsed.protocol() == BmcAddress.Protocol.IPMI && !protocol.matches("(?i)ipmi.*"))
-            host.note("the BMC is taken to speak IPMI; for Redfish, begin bmc.address with redfish://");
-        if (host.spec.remove("bmc.mac") != null)
-            host.dropped(
-                    "the BMC's MAC, since the BMC has an address; set bmc.mac if ingot's DHCP is to hand that out");
     }
 
     /** Sets a field such as a serial, unless the spreadsheet has taken the value for a number and rounded it. */
@@ -215,7 +199,10 @@ final class Spreadsheet {
     }
 
     private String cell(Row row, Column column) {
-        String text = row.text(columns.getOrDefault(column, -1));
-        return NOTHING.matcher(text).matches() ? "" : text;
+        return columns.cell(row, column);
+    }
+
+    private String headingOf(Column column) {
+        return table.headings().text(columns.index(column));
     }
 }

@@ -31,6 +31,7 @@ record Subnet(long first, int length, @Nullable String gateway, List<String> dns
         boolean routes = Ipv4.isAddress(gateway) && subnet.contains(Ipv4.number(gateway));
         if (!routes && !gateway.isEmpty())
             host.unmet.add("the gateway, which is no IPv4 address in the host's network");
+        if (gateway.isEmpty()) host.note("no gateway came with address; add it to that network in the Fleet");
         List<String> servers = dns.stream().filter(Ipv4::isAddress).toList();
         if (servers.size() < dns.size()) host.unmet.add("name servers that are no IPv4 addresses");
         host.subnet = new Subnet(subnet.first, subnet.length, routes ? gateway : null, servers);

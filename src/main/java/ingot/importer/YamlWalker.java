@@ -90,13 +90,26 @@ final class YamlWalker {
                 : List.of();
     }
 
+    /** Returns the texts of a list, or the one text of a scalar, and marks them as read. */
+    List<String> texts() {
+        take();
+        return node instanceof Node.Scalar && present()
+                ? List.of(text())
+                : items().stream().map(item -> item.text()).toList();
+    }
+
+    /** Returns a key as a remark may show it. */
+    static String shown(String key) {
+        return PLAIN_KEY.matcher(key).matches() ? key : "(a key that is not shown)";
+    }
+
     /** Returns the paths of the values that have not been read. */
     List<String> unread() {
         List<String> paths = new ArrayList<>();
         for (String key : keys()) {
             YamlWalker child = at(key);
             if (child.taken || !child.present()) continue;
-            String shown = PLAIN_KEY.matcher(key).matches() ? key : "(a key that is not shown)";
+            String shown = shown(key);
             if (child.visited.isEmpty() || child.keys().isEmpty()) paths.add(shown);
             else child.unread().forEach(path -> paths.add(shown + "." + path));
         }

@@ -45,6 +45,10 @@ record Imported(Import.Result result, DesiredState state, String remarks) {
         return state.hosts().get(name);
     }
 
+    boolean complete() {
+        return result.remarks().complete();
+    }
+
     Imported says(String... parts) {
         for (String part : parts) assertTrue(remarks.contains(part), "No '" + part + "' in:\n" + remarks);
         return this;

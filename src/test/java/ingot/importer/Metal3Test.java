@@ -139,6 +139,25 @@ class Metal3Test {
     }
 
     @Test
+    void aMulticastMacIsRefusedByImportAndByValidate() {
+        Imported imported = Imported.of(host(1, "").replace("52:54:00:12:34:51", "01:00:00:00:00:01"))
+                .says("n1: bootMac is not the MAC address of a port", "multicast");
+        assertEquals(Host.State.PAUSED, imported.host("n1").state());
+
+        String written = Imported.of(host(1, "")).result().files().get("hosts/n1.yaml");
+        var state = Imported.of(Map.of(), Map.of("n1.yaml", written.replace("52:54:", "53:54:")), null)
+                .state();
+        assertEquals(Map.of(), state.hosts());
+        assertTrue(state.problems().get(0).message().matches("spec.bootMac .*multicast.*"), "" + state.problems());
+    }
+
+    @Test
+    void aHostWithAnImageNeedsNoBootMac() {
+        Imported imported = Imported.of(host(1, IMAGE).replaceFirst("  bootMAC.*\n", ""));
+        assertTrue(imported.complete(), imported.remarks());
+    }
+
+    @Test
     void secretsOfOneNameInTwoNamespacesStayApart() {
         Imported imported = Imported.of(
                 host(1, "").replace("n1}", "n1, namespace: a}"),

@@ -35,8 +35,8 @@ class SamplesTest {
         "baremetalhost/treasuremap-site-patch.yaml, 1, 1, ''",
         "install-config/bstrauss84-ha-bond.yaml, 6, 0, a bond; write it in interfaces",
         "install-config/openshift-installer-ipi.yaml, 4, 0, ''",
-        "racker/nodes.csv, 3, 0, ''",
-        "racker/readme-nodes.csv, 3, 0, ''",
+        "racker/nodes.csv, 3, 0, Secondary MAC address",
+        "racker/readme-nodes.csv, 3, 0, Secondary MAC address",
         "tinkerbell/eksa-hardware.csv, 4, 0, ''",
         "tinkerbell/eksa-hardware-nobmc.csv, 4, 0, bmc.address is missing"
     })
@@ -69,7 +69,7 @@ class SamplesTest {
         String filled = text;
         if (named(name, "bmc.address|the BMC ipmi", remarks))
             filled = filled.replaceFirst("  bmc:\n(    address: .*\n)?", "  bmc:\n    address: bmc-" + n + "\n");
-        if (named(name, "bootMac is (not|a |missing)|the MAC", remarks))
+        if (named(name, "bootMac is (not|a )|the MAC", remarks))
             filled = filled.replaceFirst("  bootMac: .*\n", "") + "  bootMac: 00:00:5e:00:53:%02x\n".formatted(n);
         return filled;
     }

@@ -27,7 +27,7 @@ import picocli.CommandLine.Parameters;
 /** {@code ingot import} converts other programs' inventories into Hosts. */
 @Command(
         name = "import",
-        description = "Convert Metal3, OpenShift, Racker, EKS Anywhere or spreadsheet files into Hosts.")
+        description = "Convert Metal3, OpenShift, Tinkerbell, MAAS, NetBox, TripleO or spreadsheet files into Hosts.")
 public final class ImportCommand extends BaseCommand {
     @Parameters(paramLabel = "FILE", arity = "1..*", description = "YAML, JSON or CSV; - is standard input.")
     private List<Path> files = List.of();
@@ -44,7 +44,7 @@ public final class ImportCommand extends BaseCommand {
     @Option(
             names = "--bmc-network",
             paramLabel = "CIDR",
-            description = "Give addresses from this network to BMCs that are listed by MAC.")
+            description = "Serve addresses from this network to BMCs that are listed by MAC.")
     private @Nullable String bmcNetwork;
 
     @Override

@@ -14,7 +14,7 @@ import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the Kubernetes Secrets of all the input files, and gives each host its BMC login from them. */
-final class Metal3Secrets {
+final class KubeSecrets {
     private record Secret(String namespace, @Nullable Credentials login) {}
 
     private final Map<String, List<Secret>> byName = new HashMap<>();
