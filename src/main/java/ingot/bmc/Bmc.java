@@ -30,19 +30,19 @@ public interface Bmc {
 
     /**
      * Finds out whether the address is a BMC's, without logging in or sending anything of the credentials. The call
-     * fails if whatever answers does not show itself to be a BMC.
+     * fails if whatever answers does not show itself to be a BMC. It takes one request timeout at most.
      */
-    default CompletionStage<Greeting> greet() {
-        throw new UnsupportedOperationException();
-    }
+    CompletionStage<Greeting> greet();
 
     /**
      * Gives the account of this driver's login another password. This also works on a BMC that demands the change
      * before it allows anything else. The driver must be closed afterwards, however the call ends.
+     *
+     * <p>Some BMCs shorten a password without saying so, which would lock everyone out. So the driver logs in once with
+     * the new password, and puts the old one back if that login is refused. After any fault but {@code
+     * PASSWORD_REFUSED}, the BMC may have either password.
      */
-    default CompletionStage<Void> changePassword(String password) {
-        throw new UnsupportedOperationException();
-    }
+    CompletionStage<Void> changePassword(String password);
 
     /**
      * Reads the power state and the health. This takes one request, once the driver has logged in and found the system.
@@ -64,6 +64,14 @@ public interface Bmc {
      * reply or a busy BMC may fail the call, within the limit of {@link #INSISTENT_INVENTORIES}.
      */
     CompletionStage<Inventory> inventory();
+
+    /**
+     * Reads the inventory with a password that may well be wrong, at the cost of one refused login at most. Other calls
+     * may offer a refused password once more, to find out whether a Redfish BMC has merely switched its sessions off.
+     */
+    default CompletionStage<Inventory> inventoryWithOneLogin() {
+        return inventory();
+    }
 
     /**
      * Switches the machine. The call succeeds once the BMC has accepted the command, or if the machine is already in

@@ -13,17 +13,19 @@ import java.util.function.IntFunction;
 
 /**
  * Runs a simulated BMC that can be stopped and then started again on the same port. A restart loses the BMC's sessions
- * and keeps its counts.
+ * and keeps its counts and its password.
  */
 final class BmcPort {
     final BmcAddress address;
+    final BmcAccount account;
 
     private final IntFunction<CompletionStage<SimulatedBmc>> start;
     private SimulatedBmc bmc;
     private SimulatedBmc.Counts earlier = new SimulatedBmc.Counts(0, 0, 0, 0);
     private boolean open = true;
 
-    BmcPort(Vertx vertx, Chassis chassis, BmcAddress.Protocol protocol, Vendor vendor, Credentials account) {
+    BmcPort(Vertx vertx, Chassis chassis, BmcAddress.Protocol protocol, Vendor vendor, Credentials login) {
+        account = new BmcAccount(chassis, login);
         InstantSource clock = InstantSource.system();
         start = port -> switch (protocol) {
             case REDFISH -> RedfishBmc.start(vertx, chassis, vendor, account, true, port, clock);

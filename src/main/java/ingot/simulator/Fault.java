@@ -7,6 +7,14 @@ public enum Fault {
     BMC_PORT_CLOSED,
     /** The BMC accepts power commands and does nothing. */
     POWER_STUCK,
+    /** The BMC allows nothing but a change of the password, for as long as it has its first password. */
+    PASSWORD_CHANGE_REQUIRED,
+    /** The BMC refuses a new password that breaks {@link BmcAccount#RULE}. Over Redfish, it quotes the password. */
+    PASSWORD_RULE,
+    /** The BMC accepts a new password of any length, and keeps only its first 16 characters. */
+    PASSWORD_TRUNCATED,
+    /** The account lacks the right to change its password. */
+    PASSWORD_CHANGE_FORBIDDEN,
     MEDIA_UNLICENSED,
     /** The BMC accepts an ISO's URL, but has no route to it. */
     MEDIA_UNREACHABLE,

@@ -7,6 +7,8 @@ import java.util.concurrent.CompletionStage;
 public interface SimulatedBmc {
     BmcAddress address();
 
+    BmcAccount account();
+
     Counts counts();
 
     CompletionStage<Void> close();

@@ -57,6 +57,10 @@ final class IpmiConnection implements CommandSender {
         return timing;
     }
 
+    Credentials credentials() {
+        return credentials;
+    }
+
     /** Returns the session that gave the latest reply. */
     IpmiSession session() {
         return requireNonNull(session);
@@ -95,6 +99,17 @@ final class IpmiConnection implements CommandSender {
     Future<Void> close() {
         closed = true;
         return session != null && session.isOpen() ? session.close() : Future.succeededFuture();
+    }
+
+    Future<Void> greet() {
+        return sharedSocket
+                .connect(address, timing)
+                .compose(link -> IpmiLogin.greet(link, Patience.SPARSE).andThen(greeted -> link.close()));
+    }
+
+    /** Opens and closes a second session with another password, and leaves the present session as it is. */
+    Future<Void> tryLogin(String password) {
+        return logIn(new Credentials(credentials.username(), password)).compose(IpmiSession::close);
     }
 
     @Override
@@ -138,18 +153,21 @@ final class IpmiConnection implements CommandSender {
         Patience patience = answeredInThisOperation || session.hasConsole() ? Patience.FULL : Patience.BRIEF;
         Future<IpmiReply> reply = session.ask(command, data, patience);
         // The BMC may have obeyed an unanswered power command, so the driver reads the power before it repeats one.
-        return command == Command.CHASSIS_CONTROL ? reply : reply.recover(silence -> logInAndAsk(command, data));
+        // After an unanswered change of the password, a login might be refused, and refusals lock accounts.
+        if (command == Command.CHASSIS_CONTROL || command == Command.SET_USER_PASSWORD) return reply;
+        return reply.recover(silence -> logInAndAsk(command, data));
     }
 
     private Future<IpmiReply> logInAndAsk(Command command, Buffer data) {
-        IpmiLogin.checkLengths(credentials);
-        return sharedSocket
-                .connect(address, timing)
-                .compose(link -> new IpmiLogin(link, credentials, suites()).run())
-                .compose(opened -> {
-                    session = opened;
-                    suite = opened.suite();
-                    return opened.ask(command, data, Patience.FULL);
-                });
+        return logIn(credentials).compose(opened -> {
+            session = opened;
+            suite = opened.suite();
+            return opened.ask(command, data, Patience.FULL);
+        });
+    }
+
+    private Future<IpmiSession> logIn(Credentials login) {
+        IpmiLogin.checkLengths(login);
+        return sharedSocket.connect(address, timing).compose(link -> new IpmiLogin(link, login, suites()).run());
     }
 }

@@ -13,6 +13,7 @@ import ingot.status.host.FirmwareVersions;
 import ingot.status.host.Hardware;
 import ingot.status.report.BiosReading;
 import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
 import ingot.status.report.PowerAndHealth;
 import io.vertx.core.Future;
@@ -38,6 +39,16 @@ final class IpmiDriver implements Bmc {
     IpmiDriver(IpmiConnection connection, boolean stopBootTimer) {
         this.connection = connection;
         this.stopBootTimer = stopBootTimer;
+    }
+
+    @Override
+    public CompletionStage<Greeting> greet() {
+        return connection.enqueue(() -> connection.greet().map(new Greeting(null, true)));
+    }
+
+    @Override
+    public CompletionStage<Void> changePassword(String password) {
+        return connection.enqueue(() -> new UserPassword(connection).changeTo(password));
     }
 
     @Override

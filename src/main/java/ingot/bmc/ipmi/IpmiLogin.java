@@ -31,7 +31,7 @@ import java.util.Optional;
 final class IpmiLogin {
     private static final int ROUNDS = 8;
     private static final int OPERATOR = 3;
-    private static final int ADMINISTRATOR = 4;
+    static final int ADMINISTRATOR = 4;
     private static final int LOOK_UP_BY_NAME = 0x10;
     private static final int THIS_CHANNEL_WITH_2_0_DATA = 0x8e;
 
@@ -69,16 +69,20 @@ final class IpmiLogin {
         }
     }
 
-    Future<IpmiSession> run() {
+    /** Checks that the peer is a BMC with IPMI 2.0. The question needs no session and names no user. */
+    static Future<Void> greet(PacketLink link, Patience patience) {
         Buffer question = Bytes.of(THIS_CHANNEL_WITH_2_0_DATA, ADMINISTRATOR);
-        return link.ask(Packet.IPMI_1_5, Command.GET_CHANNEL_AUTHENTICATION_CAPABILITIES, question, Patience.FULL)
+        return link.ask(Packet.IPMI_1_5, Command.GET_CHANNEL_AUTHENTICATION_CAPABILITIES, question, patience)
                 .compose(reply -> {
                     if (reply.code() == Code.INVALID_FIELD || (reply.require(4).getByte(3) & 2) == 0) {
                         throw new BmcException(Kind.REJECTED, "The BMC offers only IPMI 1.5, and 2.0 is needed.");
                     }
-                    return new Round().open();
-                })
-                .onFailure(error -> link.close());
+                    return Future.succeededFuture();
+                });
+    }
+
+    Future<IpmiSession> run() {
+        return greet(link, Patience.FULL).compose(greeted -> new Round().open()).onFailure(error -> link.close());
     }
 
     private static BmcException refused(String detail) {

@@ -31,6 +31,11 @@ final class IpmiSession {
         return id;
     }
 
+    /** Returns how many packets have been repeated so far. */
+    int repeats() {
+        return link.repeats();
+    }
+
     boolean isOpen() {
         return !ended;
     }

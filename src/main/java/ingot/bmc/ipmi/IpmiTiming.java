@@ -15,7 +15,9 @@ record IpmiTiming(long timeout) {
         /** Waits for the whole timeout. */
         FULL,
         /** Waits about 3 s at most. This suits cases where silence more likely means a lost session than a dead BMC. */
-        BRIEF
+        BRIEF,
+        /** Spreads a few packets over less than the timeout. This suits addresses at which there may be nothing. */
+        SPARSE
     }
 
     /** Returns how long to wait for an answer after the given send. The first send is number 1. */
@@ -23,8 +25,13 @@ record IpmiTiming(long timeout) {
         return Math.max(1, Math.min(timeout / MIN_SENDS, 300L * send));
     }
 
+    /** The sparse gaps add up to four fifths of the timeout, which leaves room for their jitter. */
+    long gap(Patience patience, int send) {
+        return patience == Patience.SPARSE ? Math.max(1, timeout / (BRIEF_SENDS + 1)) : gap(send);
+    }
+
     boolean isSpent(Patience patience, int sends, long waited) {
-        return patience == Patience.BRIEF ? sends >= BRIEF_SENDS : sends >= MIN_SENDS && waited >= timeout;
+        return patience == Patience.FULL ? sends >= MIN_SENDS && waited >= timeout : sends >= BRIEF_SENDS;
     }
 
     long busyPause() {

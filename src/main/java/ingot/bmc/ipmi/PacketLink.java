@@ -108,7 +108,7 @@ final class PacketLink {
         }
 
         void transmit() {
-            long gap = timing.gap(++sends);
+            long gap = timing.gap(patience, ++sends);
             waited += gap;
             // Without jitter, a burst that overran a socket buffer would be repeated as the same burst.
             long jitter = ThreadLocalRandom.current().nextLong(-gap / 4, gap / 4 + 1);

@@ -88,7 +88,7 @@ final class CertificateCheck {
         }
     }
 
-    private static String fingerprint(HttpConnection connection) {
+    static String fingerprint(HttpConnection connection) {
         try {
             return "sha256:" + Digests.sha256(chain(connection).get(0).getEncoded());
         } catch (CertificateException e) {

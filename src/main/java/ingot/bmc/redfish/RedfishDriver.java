@@ -11,11 +11,13 @@ import ingot.secrets.Credentials;
 import ingot.status.report.BiosReading;
 import ingot.status.report.BmcFault;
 import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
 import ingot.status.report.PowerAndHealth;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.net.URI;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +42,7 @@ final class RedfishDriver implements Bmc {
     private final BootOverride boot;
     private final VirtualMedia media;
     private final BiosSettings bios;
+    private final PasswordChange passwordChange;
     private final Runnable onClose;
     private int failedInventories;
     private Future<?> lastCall = Future.succeededFuture();
@@ -64,6 +67,18 @@ final class RedfishDriver implements Bmc {
         power = new PowerSwitch(systems, resources, writes);
         boot = new BootOverride(systems, resources, writes, spec.tuning().cdTarget());
         media = new VirtualMedia(http, session, systems, resources, writes);
+        passwordChange = new PasswordChange(http, session, resources, writes, credentials);
+    }
+
+    @Override
+    public CompletionStage<Greeting> greet() {
+        return call(timing.request(), () -> http.greet(RedfishSession.ROOT)
+                .compose(greeted -> Systems.requireBmc(greeted.reply()).map(greeted.greeting())));
+    }
+
+    @Override
+    public CompletionStage<Void> changePassword(String password) {
+        return call(() -> passwordChange.to(password));
     }
 
     @Override
@@ -85,11 +100,23 @@ final class RedfishDriver implements Bmc {
 
     @Override
     public CompletionStage<Inventory> inventory() {
-        return call(() -> systems.read()
+        return call(this::readInventory);
+    }
+
+    @Override
+    public CompletionStage<Inventory> inventoryWithOneLogin() {
+        return call(() -> {
+            session.offerPasswordOnce();
+            return readInventory();
+        });
+    }
+
+    private Future<Inventory> readInventory() {
+        return systems.read()
                 .map(RedfishReply::body)
                 .compose(system -> new InventoryReader(resources, failedInventories < INSISTENT_INVENTORIES)
                         .read(system)
-                        .andThen(read -> failedInventories = read.succeeded() ? 0 : failedInventories + 1)));
+                        .andThen(read -> failedInventories = read.succeeded() ? 0 : failedInventories + 1));
     }
 
     @Override
@@ -175,9 +202,13 @@ final class RedfishDriver implements Bmc {
     }
 
     private <T> CompletionStage<T> call(Supplier<Future<T>> steps) {
+        return call(timing.call(), steps);
+    }
+
+    private <T> CompletionStage<T> call(Duration limit, Supplier<Future<T>> steps) {
         // The deadline counts from now, so that a command can't wait in the queue and take effect long after it was
         // wanted.
-        Instant deadline = timing.clock().instant().plus(timing.call());
+        Instant deadline = timing.clock().instant().plus(limit);
         return enqueue(() -> {
             if (closed) return RedfishErrors.rejected("The connection to the BMC has been closed.");
             http.finishBy(deadline);

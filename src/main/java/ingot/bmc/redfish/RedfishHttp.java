@@ -1,10 +1,13 @@
 package ingot.bmc.redfish;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.bmc.BmcException;
 import ingot.bmc.redfish.RedfishErrors.Lost;
 import ingot.fleet.BmcSpec;
 import ingot.status.report.BmcFault;
+import ingot.status.report.Greeting;
 import io.netty.handler.codec.DecoderException;
 import io.vertx.core.Future;
 import io.vertx.core.Promise;
@@ -19,6 +22,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Sends HTTP requests to one BMC, within limits of time and size. It never follows a link to another origin. */
@@ -96,19 +101,29 @@ final class RedfishHttp {
     }
 
     Future<RedfishReply> sendOnce(RedfishRequest request) {
-        return follow(request, 0);
+        return follow(request, 0, null);
     }
 
-    private Future<RedfishReply> follow(RedfishRequest request, int hops) {
+    record Greeted(RedfishReply reply, Greeting greeting) {}
+
+    /** Reads a resource once and anonymously, from a server that may be neither trusted nor a BMC. */
+    Future<Greeted> greet(String link) {
+        var shown = new AtomicReference<Greeting>();
+        return follow(RedfishRequest.get(link), 0, shown::set)
+                .map(reply -> new Greeted(reply, requireNonNull(shown.get())));
+    }
+
+    /** Sends the request and follows redirects. {@code shown} is null unless the request is a greeting. */
+    private Future<RedfishReply> follow(RedfishRequest request, int hops, @Nullable Consumer<Greeting> shown) {
         Optional<String> path = origin.pathOf(request.link());
         if (path.isEmpty()) {
             return RedfishErrors.rejected(
                     "The BMC gave a link or redirect that is broken, or leads to another scheme, host or port.");
         }
-        return exchange(request.to(path.get())).compose(reply -> {
+        return exchange(request.to(path.get()), shown).compose(reply -> {
             if (!REDIRECTS.contains(reply.status())) return Future.succeededFuture(reply);
             if (hops == MOST_HOPS) return RedfishErrors.rejected("The BMC redirects without end.");
-            return follow(request.to(reply.header("Location")), hops + 1);
+            return follow(request.to(reply.header("Location")), hops + 1, shown);
         });
     }
 
@@ -118,7 +133,7 @@ final class RedfishHttp {
                 Duration.between(timing.clock().instant(), deadline).toMillis());
     }
 
-    private Future<RedfishReply> exchange(RedfishRequest request) {
+    private Future<RedfishReply> exchange(RedfishRequest request, @Nullable Consumer<Greeting> shown) {
         long millis = millisLeftOf(timing.request());
         if (millis <= 0) return Future.failedFuture(new Lost(true));
         // The fault is BUSY because callers skip a part that is REJECTED, and would take half a list for all of it.
@@ -136,8 +151,10 @@ final class RedfishHttp {
                 .putHeader("Accept", "application/json")
                 .putHeader("OData-Version", "4.0");
         request.headers().forEach(options::putHeader);
-        var exchange = new Exchange(request, budget);
-        Future<HttpClientRequest> opened = connections.open(options, certificateCheck, legacyTls);
+        var exchange = new Exchange(request, budget, shown != null);
+        Future<HttpClientRequest> opened = shown == null
+                ? connections.open(options, certificateCheck, legacyTls)
+                : connections.openToGreet(options, certificateCheck, legacyTls, shown);
         long timer = vertx.setTimer(millis, id -> exchange.abandon(new Lost(true)));
         opened.onComplete(exchange::send, exchange::abandon);
         Promise<RedfishReply> outcome = Promise.promise();
@@ -154,11 +171,13 @@ final class RedfishHttp {
         final Promise<RedfishReply> outcome = Promise.promise();
         private final RedfishRequest request;
         private final ReadBudget budget;
+        private final boolean greeting;
         private final Buffer body = Buffer.buffer();
         private @Nullable HttpClientRequest sent;
         private @Nullable HttpClientResponse head;
 
-        Exchange(RedfishRequest request, ReadBudget budget) {
+        Exchange(RedfishRequest request, ReadBudget budget, boolean greeting) {
+            this.greeting = greeting;
             this.budget = budget;
             this.request = request;
         }
@@ -220,7 +239,8 @@ final class RedfishHttp {
             sent = null;
             if (hanging != null) hanging.connection().close();
             // For an error or the answer to a write, the status and headers are enough, even if the body is broken.
-            if (head != null && !needsBody(head)) outcome.tryComplete(reply(head, Json.MISSING));
+            // A server that answers a greeting with a broken or endless body is not silent: it is no BMC.
+            if (head != null && (greeting || !needsBody(head))) outcome.tryComplete(reply(head, Json.MISSING));
             else outcome.tryFail(why);
         }
 

@@ -31,6 +31,7 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
             "ServiceTemporarilyUnavailable",
             "ResourceInUse");
     private static final String INFO = "@Message.ExtendedInfo";
+    private static final String NEW_PASSWORD = "PasswordChangeRequired";
     private static final Pattern WORD = Pattern.compile("\\w{1,64}");
 
     boolean ok() {
@@ -50,18 +51,46 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
      * versions vary.
      */
     List<String> messages() {
-        Stream<JsonNode> ids = details()
-                .map(message -> message.has("MessageId") ? message.path("MessageId") : message.path("MessageID"));
-        return Stream.concat(ids, Stream.of(body.path("error").path("code")))
-                .map(JsonNode::asText)
-                .map(id -> id.substring(id.lastIndexOf('.') + 1))
-                .filter(WORD.asMatchPredicate())
+        return Stream.concat(details(), Stream.of(body.path("error")))
+                .map(RedfishReply::idOf)
+                .filter(id -> !id.isEmpty())
                 .toList();
     }
 
-    private Stream<JsonNode> details() {
-        return Stream.of(body.path("error").path(INFO), body.path(INFO), body.path("Messages"))
+    /** Returns the last part of a message's id or an error's code, or an empty string if that is no plain word. */
+    static String idOf(JsonNode message) {
+        String id = Stream.of("MessageId", "MessageID", "code")
+                .filter(message::has)
+                .findFirst()
+                .map(field -> message.path(field).asText())
+                .orElse("");
+        String last = id.substring(id.lastIndexOf('.') + 1);
+        return WORD.matcher(last).matches() ? last : "";
+    }
+
+    /** Returns the messages in the body. Their text and their arguments may quote a password. */
+    Stream<JsonNode> details() {
+        return Stream.of(
+                        body.path("error").path(INFO),
+                        body.path(INFO),
+                        body.path("Messages"),
+                        body.path("Password" + INFO))
                 .flatMap(info -> info.isArray() ? info.valueStream() : Stream.of(info));
+    }
+
+    boolean demandsNewPassword() {
+        return messages().contains(NEW_PASSWORD);
+    }
+
+    /** Returns the account whose password must be changed, or an empty string if the reply names none. */
+    String expiredAccount() {
+        return details()
+                .filter(message -> idOf(message).equals(NEW_PASSWORD))
+                .flatMap(message -> Json.strings(message.path("MessageArgs")).stream())
+                .map(BmcOrigin::withoutOrigin)
+                .filter(argument -> argument.startsWith("/") && argument.contains("/Accounts/"))
+                .findFirst()
+                .orElse("");
     }
 
     /** Returns the resource to which AMI's firmware refers a change that it refuses here, if it names one. */

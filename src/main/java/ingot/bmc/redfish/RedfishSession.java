@@ -67,6 +67,12 @@ final class RedfishSession {
 
     private boolean askedAboutSessions;
 
+    /** The reply in which the BMC demanded a new password, or null if it demands none. */
+    private @Nullable RedfishReply demand;
+
+    private boolean changingPassword;
+    private boolean passwordOutdated;
+
     private record Login(String token, Optional<String> link) {}
 
     RedfishSession(RedfishHttp http, Credentials credentials, InstantSource clock) {
@@ -75,7 +81,76 @@ final class RedfishSession {
         this.clock = clock;
     }
 
+    /** Returns a session at the same BMC for the same user, with another password. */
+    RedfishSession withOtherPassword(String password) {
+        return new RedfishSession(http, new Credentials(credentials.username(), password), clock);
+    }
+
+    /** Keeps the session from offering a refused password a second time within one call, for any reason. */
+    void offerPasswordOnce() {
+        askedAboutSessions = true;
+    }
+
+    /** Lets requests through although the BMC demands a new password. */
+    void beginPasswordChange() {
+        changingPassword = true;
+    }
+
+    /** Keeps the session from offering its password again, since the BMC may now have another. A token stays in use. */
+    void outdatePassword() {
+        passwordOutdated = true;
+    }
+
+    /** Returns the account that the BMC named when it demanded a new password, or an empty string. */
+    String expiredAccount() {
+        return demand == null ? "" : demand.expiredAccount();
+    }
+
     Future<RedfishReply> send(RedfishRequest request) {
+        if (isExpired()) return reviewDemand().compose(over -> send(request));
+        return sendSigned(request).compose(reply -> {
+            if (demandsNewPassword(reply) && expiredAccount().isEmpty()) demand = reply;
+            return isExpired() ? expired() : Future.succeededFuture(reply);
+        });
+    }
+
+    private boolean isExpired() {
+        return demand != null && !changingPassword;
+    }
+
+    private static boolean demandsNewPassword(RedfishReply reply) {
+        return !reply.ok() && reply.demandsNewPassword();
+    }
+
+    /**
+     * Fails if the BMC still demands a new password, which it is asked with the token and not with another login.
+     * Otherwise the session ends, because a BMC may restrict it for as long as it lasts.
+     */
+    private Future<Void> reviewDemand() {
+        String account = expiredAccount();
+        Future<Boolean> over = login == null
+                ? Future.succeededFuture(true)
+                : sendWith(login, RedfishRequest.get(account.isEmpty() ? ROOT + "Systems" : account))
+                        .map(reply -> showsNoDemand(reply, account));
+        return over.compose(ended -> {
+            if (!ended) return expired();
+            demand = null;
+            return logOut();
+        });
+    }
+
+    private static boolean showsNoDemand(RedfishReply reply, String account) {
+        if (reply.demandsNewPassword()) return false;
+        if (!reply.ok()) return reply.status() == 401 || reply.messages().contains(NO_SESSION);
+        return account.isEmpty() || !reply.body().path("PasswordChangeRequired").asBoolean(true);
+    }
+
+    private static <T> Future<T> expired() {
+        return Future.failedFuture(new BmcException(
+                Kind.PASSWORD_EXPIRED, "The BMC allows nothing until the account's password is changed."));
+    }
+
+    private Future<RedfishReply> sendSigned(RedfishRequest request) {
         if (login == null) return logInAndSend(request);
         // A 401 or a 403 means that the BMC did nothing, so even a write may be sent again.
         return sendWith(login, request)
@@ -88,9 +163,10 @@ final class RedfishSession {
 
     /** Whether the reply may mean that the token has lapsed. Some BMCs say so with a 403. */
     private boolean mayHaveLapsed(RedfishRequest request, RedfishReply reply) {
+        if (demandsNewPassword(reply)) return false;
         if (reply.status() != 403 || reply.busy()) return reply.status() == 401;
         return reply.messages().contains(NO_SESSION)
-                || (forbidden.size() < MOST_FORBIDDEN && !forbidden.contains(routeOf(request)));
+                || (demand == null && forbidden.size() < MOST_FORBIDDEN && !forbidden.contains(routeOf(request)));
     }
 
     private static String routeOf(RedfishRequest request) {
@@ -114,6 +190,7 @@ final class RedfishSession {
     }
 
     private Future<RedfishReply> logInAndSend(RedfishRequest request) {
+        if (passwordOutdated) return Future.failedFuture(new RedfishErrors.Lost(false));
         orphans.removeIf(since -> since.plus(ORPHAN_LIFE).isBefore(clock.instant()));
         if (onlyBasic || (orphans.size() >= MOST_ORPHANS && !basicFallbackRefused)) return sendBasic(request);
         if (orphans.size() >= MOST_ORPHANS_WITHOUT_BASIC) {
@@ -124,7 +201,10 @@ final class RedfishSession {
         // The root is read before every login, so that no login is sent to a dead BMC or over a stale connection.
         return http.sendUntilAnswered(RedfishRequest.get(ROOT))
                 .compose(this::logIn)
-                .compose(done -> login == null ? sendBasic(request) : sendWith(login, request));
+                .compose(done -> {
+                    if (isExpired()) return expired();
+                    return login == null ? sendBasic(request) : sendWith(login, request);
+                });
     }
 
     private Future<Void> logIn(RedfishReply root) {
@@ -145,11 +225,14 @@ final class RedfishSession {
     }
 
     private Future<Void> takeLogin(RedfishReply reply) {
+        // The standard has a BMC demand a new password in a success, but some put the demand in an error.
+        demand = reply.demandsNewPassword() ? reply : null;
+        boolean admitted = reply.ok() || demand != null;
         boolean refusal = reply.status() == 401
                 || reply.status() == 403
                 || reply.messages().stream().anyMatch(REFUSALS::contains);
-        if (refusal && !reply.ok() && !reply.busy()) return refusedUnlessSessionsAreOff(reply);
-        if (reply.ok() && !reply.header(TOKEN).isEmpty()) {
+        if (refusal && !admitted && !reply.busy()) return refusedUnlessSessionsAreOff(reply);
+        if (admitted && !reply.header(TOKEN).isEmpty()) {
             login = new Login(
                     reply.header(TOKEN),
                     Stream.of(reply.header("Location"), Json.link(reply.body()))
@@ -157,6 +240,9 @@ final class RedfishSession {
                             .map(BmcOrigin::withoutOrigin)
                             .filter(http::reaches)
                             .findFirst());
+        } else if (demand != null) {
+            // Without a token, only basic authentication can carry the change.
+            onlyBasic = changingPassword;
         } else if (reply.ok() || NO_LOGINS.contains(reply.status())) {
             onlyBasic = true;
         } else {
@@ -186,7 +272,7 @@ final class RedfishSession {
         askedAboutSessions = true;
         return http.sendOnce(withPassword(RedfishRequest.get(SERVICE))).compose(reply -> {
             doubtsSessions = false;
-            if (reply.status() == 401) return refused();
+            if (reply.status() == 401 && !reply.demandsNewPassword()) return refused();
             onlyBasic = switchedOff(reply);
             return Future.succeededFuture();
         });
@@ -207,6 +293,7 @@ final class RedfishSession {
         Future<RedfishReply> sent =
                 request.isRead() && basicWorked ? http.sendUntilAnswered(signed) : http.sendOnce(signed);
         return sent.compose(reply -> {
+            if (demandsNewPassword(reply)) return Future.succeededFuture(reply);
             boolean denied = (reply.status() == 401 || reply.status() == 403) && !reply.busy();
             if (denied && !onlyBasic && !basicWorked) {
                 // Basic authentication may merely be off. Only a login can tell, and the next call makes that login.

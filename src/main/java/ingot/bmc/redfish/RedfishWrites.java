@@ -87,15 +87,28 @@ final class RedfishWrites {
 
     /** Fails if the reply is an error. If the reply names a task, waits for that task to end. */
     Future<Void> finish(RedfishReply reply, String purpose) {
+        return outcome(reply)
+                .compose(last -> reply.status() == 202 && failed(last)
+                        ? RedfishErrors.rejected("The BMC's task to " + purpose + " failed" + last.reason() + ".")
+                        : last.accepted(purpose).mapEmpty());
+    }
+
+    /** Returns whether the reply shows a task that has failed. */
+    static boolean failed(RedfishReply task) {
+        return FAILED.contains(task.body().path("TaskState").asText(""))
+                || task.body().path("TaskStatus").asText("").equals("Critical");
+    }
+
+    /** Returns the reply, or if it names a task, the reply that shows how that task ended. */
+    Future<RedfishReply> outcome(RedfishReply reply) {
         // Behind NAT or a DNS alias, a BMC names itself by another address than the driver uses.
         String monitor = BmcOrigin.withoutOrigin(reply.header("Location"));
-        if (reply.status() != 202 || !http.reaches(monitor))
-            return reply.accepted(purpose).mapEmpty();
-        return await(monitor, reply, 0, purpose);
+        if (reply.status() != 202 || !http.reaches(monitor)) return Future.succeededFuture(reply);
+        return await(monitor, reply, 0);
     }
 
     /** Polls a task until it ends or the call runs out of time. */
-    private Future<Void> await(String monitor, RedfishReply last, int misses, String purpose) {
+    private Future<RedfishReply> await(String monitor, RedfishReply last, int misses) {
         String seconds = last.header("Retry-After");
         return http.pause(Duration.ofSeconds(seconds.matches("\\d{1,6}") ? Long.parseLong(seconds) : 0))
                 .compose(paused -> session.send(RedfishRequest.get(monitor)))
@@ -105,18 +118,11 @@ final class RedfishWrites {
                         // The task is not listed yet, or has been purged. If it never shows, the outcome is as unknown
                         // as after a lost reply.
                         return misses < MOST_EARLY_MISSES
-                                ? await(monitor, reply, misses + 1, purpose)
+                                ? await(monitor, reply, misses + 1)
                                 : Future.failedFuture(new RedfishErrors.Lost(false));
                     }
-                    if (FAILED.contains(state)
-                            || reply.body().path("TaskStatus").asText("").equals("Critical")) {
-                        return RedfishErrors.rejected(
-                                "The BMC's task to " + purpose + " failed" + reply.reason() + ".");
-                    }
                     boolean running = RUNNING.contains(state) || (reply.status() == 202 && !state.equals("Completed"));
-                    return running
-                            ? await(monitor, reply, misses, purpose)
-                            : reply.accepted(purpose).mapEmpty();
+                    return running && !failed(reply) ? await(monitor, reply, misses) : Future.succeededFuture(reply);
                 });
     }
 }

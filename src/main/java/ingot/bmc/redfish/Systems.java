@@ -24,6 +24,17 @@ final class Systems {
         this.known = declared;
     }
 
+    /** Fails unless the reply is the root of a Redfish service that has systems. A PDU or a switch has none. */
+    static Future<Void> requireBmc(RedfishReply root) {
+        if (root.status() != 200 || !root.body().path("@odata.type").asText("").startsWith("#ServiceRoot.")) {
+            return RedfishErrors.rejected("The address answers with HTTP %d, but shows no Redfish service at %s."
+                    .formatted(root.status(), RedfishSession.ROOT));
+        }
+        return Json.link(root.body().path("Systems")).isEmpty()
+                ? RedfishErrors.rejected("The Redfish service has no systems, so it is not a server's BMC.")
+                : Future.succeededFuture();
+    }
+
     Future<RedfishReply> read() {
         if (!known.isEmpty()) return readAt(known);
         return list().compose(found -> found.size() == 1

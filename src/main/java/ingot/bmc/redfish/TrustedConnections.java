@@ -3,6 +3,7 @@ package ingot.bmc.redfish;
 import ingot.bmc.BmcException;
 import ingot.fleet.BmcSpec.Trust;
 import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Greeting;
 import io.netty.channel.ConnectTimeoutException;
 import io.netty.handler.ssl.SslHandshakeTimeoutException;
 import io.vertx.core.Future;
@@ -10,6 +11,7 @@ import io.vertx.core.Vertx;
 import io.vertx.core.http.HttpClient;
 import io.vertx.core.http.HttpClientOptions;
 import io.vertx.core.http.HttpClientRequest;
+import io.vertx.core.http.HttpConnection;
 import io.vertx.core.http.PoolOptions;
 import io.vertx.core.http.RequestOptions;
 import java.net.ConnectException;
@@ -18,10 +20,16 @@ import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLSession;
 import org.jspecify.annotations.Nullable;
 
-/** Opens connections to BMCs, and hands out an unsent request only if the connection's certificate is trusted. */
+/**
+ * Opens connections to BMCs. It hands out an unsent request only if the connection's certificate is trusted, or if the
+ * request is a greeting, which carries no secret.
+ */
 final class TrustedConnections {
     /**
      * An idle connection is kept for longer than the usual time between power checks, so those need no new handshake.
@@ -72,27 +80,60 @@ final class TrustedConnections {
                 .build();
     }
 
+    /** An unsent request, and whether the certificate of its connection is trusted. */
+    private record Opened(HttpClientRequest request, boolean trusted) {}
+
     Future<HttpClientRequest> open(RequestOptions options, CertificateCheck certificateCheck, boolean legacyTls) {
-        Future<HttpClientRequest> opened;
+        return connect(options, certificateCheck, legacyTls)
+                .compose(opened -> opened.trusted()
+                        ? Future.succeededFuture(opened.request())
+                        : refuse(opened.request(), certificateCheck, legacyTls));
+    }
+
+    /**
+     * Opens a connection for one anonymous request, whatever certificate it shows, and tells {@code shown} of that
+     * certificate. Nothing of the connection outlasts the reply, because a scan greets thousands of addresses.
+     */
+    Future<HttpClientRequest> openToGreet(
+            RequestOptions options, CertificateCheck certificateCheck, boolean legacyTls, Consumer<Greeting> shown) {
+        return connect(options.putHeader("Connection", "close"), certificateCheck, legacyTls)
+                .map(opened -> inspect(opened.request(), connection -> {
+                    SSLSession tls = connection.sslSession();
+                    if (tls != null) connection.closeHandler(closed -> tls.invalidate());
+                    String certificate = options.isSsl() ? CertificateCheck.fingerprint(connection) : null;
+                    shown.accept(new Greeting(certificate, opened.trusted()));
+                    return opened.request();
+                }));
+    }
+
+    private Future<Opened> connect(RequestOptions options, CertificateCheck certificateCheck, boolean legacyTls) {
+        Future<Opened> opened;
         if (!options.isSsl()) {
-            opened = deferring.request(options);
+            opened = deferring.request(options).map(request -> new Opened(request, true));
         } else if (certificateCheck.trust() instanceof Trust.SystemStore && !legacyTls) {
             opened = verifying
                     .request(options)
+                    .map(request -> new Opened(request, true))
                     .recover(error -> causedBy(error, CertificateException.class)
                             // A failed handshake keeps no certificate, so connect again to learn the fingerprint.
-                            ? deferring
-                                    .request(options)
-                                    .compose(request -> refuse(request, certificateCheck, legacyTls))
+                            ? deferring.request(options).map(request -> new Opened(request, false))
                             : Future.failedFuture(error));
         } else {
             opened = (legacyTls ? legacy : deferring)
                     .request(options)
-                    .compose(request -> certificateCheck.trusts(request.connection())
-                            ? Future.succeededFuture(request)
-                            : refuse(request, certificateCheck, legacyTls));
+                    .map(request -> new Opened(request, inspect(request, certificateCheck::trusts)));
         }
         return opened.compose(this::unlessStopped).recover(error -> Future.failedFuture(explain(error, legacyTls)));
+    }
+
+    /** Looks at the request's connection, and hangs up if that fails. An unsent request would hold it for ever. */
+    private static <T> T inspect(HttpClientRequest request, Function<HttpConnection, T> look) {
+        try {
+            return look.apply(request.connection());
+        } catch (RuntimeException e) {
+            hangUp(request);
+            throw e;
+        }
     }
 
     void close() {
@@ -101,9 +142,9 @@ final class TrustedConnections {
         legacy.close();
     }
 
-    private Future<HttpClientRequest> unlessStopped(HttpClientRequest request) {
-        if (maySend.getAsBoolean()) return Future.succeededFuture(request);
-        hangUp(request);
+    private Future<Opened> unlessStopped(Opened opened) {
+        if (maySend.getAsBoolean()) return Future.succeededFuture(opened);
+        hangUp(opened.request());
         return Future.failedFuture(new RedfishErrors.Lost(false));
     }
 

@@ -95,6 +95,10 @@ final class BmcSession {
         return Bytes.of(Code.OK, privilege);
     }
 
+    boolean mayAdminister() {
+        return privilege >= ADMINISTRATOR;
+    }
+
     boolean mayOperate() {
         return privilege >= OPERATOR;
     }

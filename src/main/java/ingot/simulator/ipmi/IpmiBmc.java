@@ -8,6 +8,7 @@ import ingot.bmc.ipmi.wire.Message;
 import ingot.bmc.ipmi.wire.Packet;
 import ingot.fleet.BmcAddress;
 import ingot.secrets.Credentials;
+import ingot.simulator.BmcAccount;
 import ingot.simulator.Chassis;
 import ingot.simulator.Fault;
 import ingot.simulator.SimulatedBmc;
@@ -33,6 +34,7 @@ public final class IpmiBmc implements SimulatedBmc {
     private final Context context;
     private final DatagramSocket socket;
     private final Chassis chassis;
+    private final BmcAccount account;
     private final Controller controller;
     private final SessionTable sessions;
     private final SerialPort serial;
@@ -52,31 +54,38 @@ public final class IpmiBmc implements SimulatedBmc {
      */
     public static CompletionStage<SimulatedBmc> start(
             Vertx vertx, Chassis chassis, Credentials credentials, Set<Integer> suites, int port) {
-        return new IpmiBmc(vertx, chassis, credentials, suites, InstantSource.system(), UnaryOperator.identity())
+        var account = new BmcAccount(chassis, credentials);
+        return new IpmiBmc(vertx, chassis, account, suites, InstantSource.system(), UnaryOperator.identity())
                 .listen(port);
     }
 
     public static CompletionStage<SimulatedBmc> start(
             Vertx vertx, Chassis chassis, Vendor vendor, Credentials credentials, int port, InstantSource clock) {
-        UnaryOperator<Responder> quirks = usual -> new Personality(vendor, chassis, clock, usual);
-        return new IpmiBmc(vertx, chassis, credentials, Personality.suites(vendor), clock, quirks).listen(port);
+        return start(vertx, chassis, vendor, new BmcAccount(chassis, credentials), port, clock);
     }
 
-    /** Creates a BMC. {@code quirks} wraps the responder for the commands that concern the machine. */
+    public static CompletionStage<SimulatedBmc> start(
+            Vertx vertx, Chassis chassis, Vendor vendor, BmcAccount account, int port, InstantSource clock) {
+        UnaryOperator<Responder> quirks = usual -> new Personality(vendor, chassis, clock, usual);
+        return new IpmiBmc(vertx, chassis, account, Personality.suites(vendor), clock, quirks).listen(port);
+    }
+
+    /** Creates a BMC. {@code quirks} wraps the responder for the commands that concern the machine or its users. */
     IpmiBmc(
             Vertx vertx,
             Chassis chassis,
-            Credentials credentials,
+            BmcAccount account,
             Set<Integer> suites,
             InstantSource clock,
             UnaryOperator<Responder> quirks) {
         this.context = vertx.getOrCreateContext();
         this.socket = vertx.createDatagramSocket();
         this.chassis = chassis;
+        this.account = account;
         this.controller = new Controller(chassis, clock);
         this.serial = new SerialPort(context, chassis, this::sendSol);
-        this.sessions = new SessionTable(credentials, suites, clock, serial::release);
-        this.responder = quirks.apply(controller);
+        this.sessions = new SessionTable(account, suites, clock, serial::release);
+        this.responder = quirks.apply(new UserTable(account, controller));
     }
 
     CompletionStage<SimulatedBmc> listen(int wanted) {
@@ -92,6 +101,11 @@ public final class IpmiBmc implements SimulatedBmc {
     @Override
     public BmcAddress address() {
         return new BmcAddress(BmcAddress.Protocol.IPMI, HOST, port, "");
+    }
+
+    @Override
+    public BmcAccount account() {
+        return account;
     }
 
     @Override
@@ -183,6 +197,8 @@ public final class IpmiBmc implements SimulatedBmc {
                 serial.respond(session, command, data, port);
             case CHASSIS_CONTROL, SET_SYSTEM_BOOT_OPTIONS ->
                 session.mayOperate() ? responder.respond(command, data) : Bytes.of(Code.INSUFFICIENT_PRIVILEGE);
+            case SET_USER_PASSWORD ->
+                session.mayAdminister() ? responder.respond(command, data) : Bytes.of(Code.INSUFFICIENT_PRIVILEGE);
             default -> responder.respond(command, data);
         };
     }
@@ -192,6 +208,8 @@ public final class IpmiBmc implements SimulatedBmc {
             case SET_SESSION_PRIVILEGE_LEVEL, CHASSIS_CONTROL, GET_SYSTEM_BOOT_OPTIONS, GET_FRU_INVENTORY_AREA_INFO ->
                 1;
             case SET_SYSTEM_BOOT_OPTIONS, ACTIVATE_PAYLOAD, DEACTIVATE_PAYLOAD, GET_PAYLOAD_INSTANCE_INFO -> 2;
+            case GET_USER_NAME -> 1;
+            case GET_USER_ACCESS, SET_USER_PASSWORD -> 2;
             case CLOSE_SESSION, READ_FRU_DATA -> 4;
             case GET_SEL_ENTRY, GET_SDR -> 6;
             default -> 0;

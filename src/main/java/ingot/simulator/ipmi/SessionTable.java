@@ -5,6 +5,7 @@ import ingot.bmc.ipmi.wire.Packet;
 import ingot.bmc.ipmi.wire.Rakp;
 import ingot.bmc.ipmi.wire.Suite;
 import ingot.secrets.Credentials;
+import ingot.simulator.BmcAccount;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.SocketAddress;
 import java.time.Duration;
@@ -22,15 +23,15 @@ final class SessionTable {
     static final int SLOTS = 63;
     static final Duration IDLE_LIMIT = Duration.ofSeconds(60);
 
-    private final Credentials credentials;
+    private final BmcAccount account;
     private final Set<Integer> suites;
     private final InstantSource clock;
     private final Consumer<BmcSession> onClose;
     private final Map<Integer, BmcSession> table = new ConcurrentHashMap<>();
     private final AtomicInteger refused = new AtomicInteger();
 
-    SessionTable(Credentials credentials, Set<Integer> suites, InstantSource clock, Consumer<BmcSession> onClose) {
-        this.credentials = credentials;
+    SessionTable(BmcAccount account, Set<Integer> suites, InstantSource clock, Consumer<BmcSession> onClose) {
+        this.account = account;
         this.suites = Set.copyOf(suites);
         this.clock = clock;
         this.onClose = onClose;
@@ -115,6 +116,7 @@ final class SessionTable {
     }
 
     private Buffer challenge(BmcSession session, Buffer request) {
+        Credentials credentials = account.credentials();
         Buffer name = request.getBuffer(28, Math.min(request.length(), 28 + request.getUnsignedByte(27)));
         if (!name.equals(Buffer.buffer(credentials.username())))
             return refuse(session, request, Rakp.UNAUTHORIZED_NAME);

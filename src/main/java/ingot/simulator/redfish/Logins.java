@@ -3,8 +3,10 @@ package ingot.simulator.redfish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.secrets.Credentials;
+import ingot.simulator.BmcAccount;
 import ingot.simulator.Quirk;
 import ingot.simulator.Vendor;
+import io.vertx.core.json.JsonObject;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -25,7 +27,7 @@ final class Logins {
     private static final int LOCK_AFTER = 5;
     private static final Duration LOCK = Duration.ofMinutes(5);
 
-    private final Credentials account;
+    private final BmcAccount account;
     private final Vendor vendor;
     private final InstantSource clock;
     private final Map<String, Session> byToken = new LinkedHashMap<>();
@@ -36,7 +38,7 @@ final class Logins {
 
     private record Session(String path, Instant lastUsed, int uses) {}
 
-    Logins(Credentials account, Vendor vendor, InstantSource clock) {
+    Logins(BmcAccount account, Vendor vendor, InstantSource clock) {
         this.vendor = vendor;
         this.account = account;
         this.clock = clock;
@@ -53,7 +55,8 @@ final class Logins {
     }
 
     Response logIn(@Nullable Object user, @Nullable Object password) {
-        if (!accepts(account.username().equals(user) && account.password().equals(password)))
+        Credentials right = account.credentials();
+        if (!accepts(right.username().equals(user) && right.password().equals(password)))
             return Response.error(401, "ResourceAtUriUnauthorized");
         if (vendor.has(Quirk.EIGHT_SESSIONS) && open().size() >= FEW_SESSIONS) return Response.error(503, "RAC0218");
         if (open().size() >= MOST_SESSIONS) return Response.error(503, "SessionLimitExceeded");
@@ -62,8 +65,9 @@ final class Logins {
         String path = ResourceTree.SESSIONS + "/" + opened;
         byToken.put(token, new Session(path, clock.instant(), 0));
         String location = vendor.has(Quirk.ABSOLUTE_LOCATION) ? "https://bmc.invalid" + path : path;
-        return new Response(
-                201, Map.of("X-Auth-Token", token, "Location", location), ResourceTree.entity(path, "Session"));
+        JsonObject session = ResourceTree.entity(path, "Session");
+        if (account.mustChangePassword()) session.put("@Message.ExtendedInfo", List.of(AccountResource.demand()));
+        return new Response(201, Map.of("X-Auth-Token", token, "Location", location), session);
     }
 
     boolean logOut(String path) {
@@ -78,7 +82,8 @@ final class Logins {
                     != null;
         }
         if (authorization == null) return false;
-        byte[] pair = (account.username() + ":" + account.password()).getBytes(UTF_8);
+        Credentials right = account.credentials();
+        byte[] pair = (right.username() + ":" + right.password()).getBytes(UTF_8);
         return accepts(authorization.equals("Basic " + Base64.getEncoder().encodeToString(pair)));
     }
 

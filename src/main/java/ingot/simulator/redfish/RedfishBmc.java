@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import ingot.fleet.BmcAddress;
 import ingot.secrets.Credentials;
+import ingot.simulator.BmcAccount;
 import ingot.simulator.Chassis;
 import ingot.simulator.Fault;
 import ingot.simulator.SimulatedBmc;
@@ -28,23 +29,20 @@ public final class RedfishBmc implements SimulatedBmc {
     private final HttpServer server;
     private final Chassis chassis;
     private final boolean tls;
+    private final BmcAccount account;
     private final Logins logins;
     private final RedfishService service;
     private int requests;
     private boolean hangsNext;
 
     private RedfishBmc(
-            HttpServer server,
-            Chassis chassis,
-            Vendor vendor,
-            Credentials credentials,
-            boolean tls,
-            InstantSource clock) {
+            HttpServer server, Chassis chassis, Vendor vendor, BmcAccount account, boolean tls, InstantSource clock) {
         this.server = server;
         this.chassis = chassis;
         this.tls = tls;
-        logins = new Logins(credentials, vendor, clock);
-        service = new RedfishService(chassis, vendor, logins, clock);
+        this.account = account;
+        logins = new Logins(account, vendor, clock);
+        service = new RedfishService(chassis, vendor, account, logins, clock);
     }
 
     /** Starts a BMC without quirks on 127.0.0.1. A port of 0 means any free port. */
@@ -61,9 +59,20 @@ public final class RedfishBmc implements SimulatedBmc {
             boolean tls,
             int port,
             InstantSource clock) {
+        return start(vertx, chassis, vendor, new BmcAccount(chassis, credentials), tls, port, clock);
+    }
+
+    public static CompletionStage<SimulatedBmc> start(
+            Vertx vertx,
+            Chassis chassis,
+            Vendor vendor,
+            BmcAccount account,
+            boolean tls,
+            int port,
+            InstantSource clock) {
         var options = new HttpServerOptions().setHttp2ClearTextEnabled(false);
         if (tls) options.setSsl(true).setKeyCertOptions(SelfSigned.SHARED.keys());
-        var bmc = new RedfishBmc(vertx.createHttpServer(options), chassis, vendor, credentials, tls, clock);
+        var bmc = new RedfishBmc(vertx.createHttpServer(options), chassis, vendor, account, tls, clock);
         return bmc.server
                 // Clients that hang up, or refuse the certificate, are part of the simulation and not worth a log line.
                 .exceptionHandler(error -> {})
@@ -86,6 +95,11 @@ public final class RedfishBmc implements SimulatedBmc {
     public BmcAddress address() {
         var protocol = tls ? BmcAddress.Protocol.REDFISH : BmcAddress.Protocol.REDFISH_HTTP;
         return new BmcAddress(protocol, LOOPBACK, server.actualPort(), service.system());
+    }
+
+    @Override
+    public BmcAccount account() {
+        return account;
     }
 
     @Override

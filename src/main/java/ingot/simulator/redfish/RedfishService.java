@@ -1,5 +1,6 @@
 package ingot.simulator.redfish;
 
+import ingot.simulator.BmcAccount;
 import ingot.simulator.Chassis;
 import ingot.simulator.Fault;
 import ingot.simulator.Quirk;
@@ -28,7 +29,7 @@ final class RedfishService {
     private final ResourceTree tree;
     private int changes;
 
-    RedfishService(Chassis chassis, Vendor vendor, Logins logins, InstantSource clock) {
+    RedfishService(Chassis chassis, Vendor vendor, BmcAccount account, Logins logins, InstantSource clock) {
         this.chassis = chassis;
         this.vendor = vendor;
         this.logins = logins;
@@ -38,12 +39,10 @@ final class RedfishService {
         tree = new ResourceTree(chassis, logins, log, boot);
         Function<RedfishCall, Response> usual =
                 vendor.hasMedia() ? new MediaDrive(chassis, vendor, this::carryOut) : this::carryOut;
-        personality = new TreeQuirks(
-                vendor,
-                new PowerQuirks(
-                        vendor,
-                        chassis,
-                        new BootQuirks(vendor, chassis, new BiosResource(vendor, chassis.bios(), usual))));
+        var machine = new PowerQuirks(
+                vendor, chassis, new BootQuirks(vendor, chassis, new BiosResource(vendor, chassis.bios(), usual)));
+        personality = new AccountResource.Gate(
+                account, new TreeQuirks(vendor, new AccountResource(vendor, account, machine)));
     }
 
     int changes() {

@@ -77,7 +77,7 @@ record ResourceTree(Chassis chassis, Logins logins, PowerLog log, BootProperty b
         JsonObject root = entity(ROOT, "ServiceRoot")
                 .put("RedfishVersion", "1.6.0")
                 .put("Links", JsonObject.of("Sessions", link(SESSIONS)));
-        for (String child : List.of("Systems", "Managers", "Chassis", "SessionService"))
+        for (String child : List.of("Systems", "Managers", "Chassis", "SessionService", "AccountService"))
             root.put(child, link(ROOT + "/" + child));
         return root;
     }

@@ -19,7 +19,14 @@ record Response(int status, Map<String, String> headers, JsonObject body) {
     }
 
     static Response error(int status, String message, String... arguments) {
-        JsonObject info = JsonObject.of("MessageId", "Base.1.8." + message, "MessageArgs", List.of(arguments));
+        return error(status, message, info(message, arguments));
+    }
+
+    static JsonObject info(String message, String... arguments) {
+        return JsonObject.of("MessageId", "Base.1.8." + message, "MessageArgs", List.of(arguments));
+    }
+
+    static Response error(int status, String message, JsonObject info) {
         JsonObject error = JsonObject.of(
                 "code", "Base.1.8.GeneralError", "message", message, "@Message.ExtendedInfo", List.of(info));
         return new Response(

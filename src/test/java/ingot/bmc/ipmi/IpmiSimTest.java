@@ -3,9 +3,12 @@ package ingot.bmc.ipmi;
 import static ingot.simulator.ipmi.Bench.await;
 import static ingot.simulator.ipmi.Bench.faultOf;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc;
 import ingot.bmc.Diagnosis;
+import ingot.bmc.PasswordRefusals;
 import ingot.bmc.SerialConsole;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BootMode;
@@ -15,6 +18,7 @@ import ingot.status.Power;
 import ingot.status.host.Hardware;
 import ingot.status.report.BmcFault;
 import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Greeting;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.NetServer;
 import java.io.IOException;
@@ -117,6 +121,37 @@ class IpmiSimTest {
 
     private String state(String name) throws IOException {
         return Files.readString(dir.resolve(name)).strip();
+    }
+
+    /** Returns whether ipmitool can log in with the password. */
+    private boolean admits(String password) throws IOException {
+        String line = "ipmitool -I lanplus -H 127.0.0.1 -p %d -U admin -E -C 3 chassis power status";
+        ProcessBuilder tool = new ProcessBuilder(line.formatted(address.port()).split(" ", -1))
+                .redirectErrorStream(true)
+                .redirectOutput(dir.resolve("ipmitool").toFile());
+        tool.environment().put("IPMI_PASSWORD", password);
+        return await(tool.start().onExit()).exitValue() == 0;
+    }
+
+    @Test
+    void answersAGreeting() {
+        Bmc anonymous = bench.driver(address, new Credentials("", ""), Duration.ofSeconds(10));
+        assertEquals(new Greeting(null, true), await(anonymous.greet()));
+    }
+
+    @Test
+    void passwordIsChangedForIpmitoolToo() throws IOException {
+        await(bmc.changePassword("Sixteen-bytes-16"));
+        await(bmc.close());
+        assertTrue(admits("Sixteen-bytes-16"));
+        assertFalse(admits(LOGIN.password()));
+    }
+
+    @Test
+    void passwordThatTheSimulatorShortensLocksNobodyOut() throws IOException {
+        assertEquals(PasswordRefusals.unusable(true).fault(), faultOf(bmc.changePassword("Twenty-bytes-exactly")));
+        await(bmc.close());
+        assertTrue(admits(LOGIN.password()));
     }
 
     @Test

@@ -14,6 +14,7 @@ import ingot.status.Power;
 import ingot.status.host.Hardware;
 import ingot.status.report.BmcFault;
 import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
@@ -65,6 +66,12 @@ class RecordingsTest extends OnFake {
         assertEquals(row.get("power_state").equals("On") ? Power.ON : Power.OFF, await(recorded.power()));
         await(recorded.close());
         assertEquals(Map.of(), fake.sessions);
+    }
+
+    @ParameterizedTest
+    @MethodSource("systems")
+    void greetingRecognisesTheBmc(Row row) throws IOException {
+        assertEquals(new Greeting(null, true), await(load(row.get("file"), "").greet()));
     }
 
     static Stream<Row> systemsWithResetTypes() throws IOException {

@@ -157,6 +157,14 @@ class SessionTest extends OnFake {
     }
 
     @Test
+    void anInventoryWithOneLoginLeavesThatQuestionOut() {
+        offerBasicAuthentication();
+        fake.account = OTHER;
+        assertEquals(Kind.LOGIN_REFUSED, fault(bmc.inventoryWithOneLogin()).kind());
+        assertEquals(1, passwordsOffered());
+    }
+
+    @Test
     void thatQuestionOffersAWrongPasswordOnlyOnceMore() {
         offerBasicAuthentication();
         fake.account = OTHER;

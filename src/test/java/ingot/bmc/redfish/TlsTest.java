@@ -2,6 +2,7 @@ package ingot.bmc.redfish;
 
 import static ingot.bmc.redfish.FakeBmc.SYSTEM;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc;
 import ingot.fleet.BmcAddress;
@@ -12,6 +13,7 @@ import ingot.fleet.BmcTuning;
 import ingot.status.Power;
 import ingot.status.report.BmcFault;
 import ingot.status.report.BmcFault.Kind;
+import ingot.status.report.Greeting;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.net.KeyCertOptions;
@@ -28,9 +30,11 @@ import java.security.cert.Certificate;
 import java.security.cert.X509Certificate;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.Date;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import javax.net.ssl.KeyManagerFactory;
@@ -136,6 +140,29 @@ class TlsTest extends OnVertx {
         }
     }
 
+    private Greeting greet(FakeBmc bmc, Trust trust, BmcTuning tuning) {
+        bmc.put(FakeBmc.ROOT, GreetingTest.SERVICE_ROOT);
+        return await(redfish(vertx, PATIENT)
+                .open(new BmcSpec(bmc.address(""), "bmc", trust, null, tuning), ADMIN)
+                .greet());
+    }
+
+    @Test
+    void aGreetingShowsTheCertificateAndJudgesItAsALoginDoes() throws Exception {
+        Map<Trust, Boolean> trusted = Map.of(
+                new Trust.Fingerprint(factory.fingerprint()), true,
+                new Trust.Authority(ca.pem()), true,
+                new Trust.Insecure(), true,
+                new Trust.SystemStore(), false,
+                new Trust.Fingerprint(ca.fingerprint()), false,
+                new Trust.Authority(Identity.issue(null, "CA", FAR_OFF).pem()), false);
+        for (BmcTuning tuning : List.of(BmcTuning.NONE, LegacyTlsTest.LEGACY)) {
+            for (Trust trust : trusted.keySet())
+                assertEquals(new Greeting(factory.fingerprint(), trusted.get(trust)), greet(fake, trust, tuning));
+        }
+        assertEquals(Collections.nCopies(12, "GET " + FakeBmc.ROOT), fake.routes());
+    }
+
     @Test
     void legacyTlsWeakensNoCheckOfTheCertificate() throws Exception {
         Function<Trust, Bmc> trusting = trust -> redfish(vertx, PATIENT)
@@ -200,6 +227,7 @@ class TlsTest extends OnVertx {
         try {
             FakeBmc named = serve(Identity.issue(ca, "127.0.0.1", FAR_OFF));
             assertEquals(Power.OFF, await(power(named, new Trust.SystemStore())));
+            assertTrue(greet(named, new Trust.SystemStore(), BmcTuning.NONE).trusted());
             assertEquals(
                     Kind.TLS_UNTRUSTED,
                     fault(power(fake, new Trust.SystemStore())).kind());
@@ -213,6 +241,7 @@ class TlsTest extends OnVertx {
         assertEquals(
                 new BmcFault(Kind.TLS_UNTRUSTED, "The given CA file contains no certificate in PEM form."),
                 fault(power(fake, new Trust.Authority("not PEM"))));
+        await(fake.hungUp);
     }
 
     @Test

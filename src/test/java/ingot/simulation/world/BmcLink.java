@@ -10,6 +10,7 @@ import ingot.secrets.Credentials;
 import ingot.status.Power;
 import ingot.status.report.BiosReading;
 import ingot.status.report.BmcFault;
+import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
 import ingot.status.report.PowerAndHealth;
 import java.net.URI;
@@ -37,6 +38,16 @@ final class BmcLink implements Bmc {
         this.credentials = credentials;
         this.timeout = timeout;
         server.openLinks++;
+    }
+
+    @Override
+    public CompletionStage<Greeting> greet() {
+        throw new UnsupportedOperationException();
+    }
+
+    @Override
+    public CompletionStage<Void> changePassword(String password) {
+        throw new UnsupportedOperationException();
     }
 
     @Override

@@ -12,6 +12,7 @@ import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BmcTuning;
 import ingot.secrets.Credentials;
+import ingot.simulator.BmcAccount;
 import ingot.simulator.SimulatedBmc;
 import ingot.simulator.TestChassis;
 import ingot.status.report.BmcFault;
@@ -44,6 +45,7 @@ public final class Bench implements AutoCloseable {
 
     public final Vertx vertx = Vertx.vertx();
     public final TestChassis chassis = new TestChassis();
+    public final BmcAccount account = new BmcAccount(chassis, LOGIN);
     private final List<String> heard = new CopyOnWriteArrayList<>();
     private final Map<Command, Function<Buffer, Buffer>> quirks = new ConcurrentHashMap<>();
     private volatile Instant now = Instant.parse("2026-01-02T03:04:05Z");
@@ -54,7 +56,7 @@ public final class Bench implements AutoCloseable {
     }
 
     private void start(Set<Integer> suites, int port) {
-        bmc = await(new IpmiBmc(vertx, chassis, LOGIN, suites, () -> now, this::withQuirks).listen(port));
+        bmc = await(new IpmiBmc(vertx, chassis, account, suites, () -> now, this::withQuirks).listen(port));
     }
 
     private IpmiBmc.Responder withQuirks(IpmiBmc.Responder usual) {

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests the simulated IPMI BMC with ipmitool as its client. */
@@ -87,6 +88,19 @@ class IpmitoolTest {
         } finally {
             tool.destroyForcibly();
         }
+    }
+
+    @ParameterizedTest
+    @CsvSource({"Sixteen-bytes-16, 16", "Twenty-bytes-exactly, 20"})
+    void changesThePassword(String password, int field) throws Exception {
+        assertShows(run(17, "user list 1"), "2 admin");
+        run(17, "user set password 2 " + password + " " + field);
+        assertEquals(password, bench.account.credentials().password());
+        assertEquals(0, await(start(17, password, "chassis status").onExit()).exitValue());
+        assertEquals(
+                1,
+                await(start(17, Bench.LOGIN.password(), "chassis status").onExit())
+                        .exitValue());
     }
 
     @Test

@@ -62,6 +62,14 @@ class RedfishtoolTest extends OnVertx {
         assertEquals(1, sim.counts().refusedLogins());
     }
 
+    @Test
+    void changesThePassword() throws IOException {
+        run("-A Session AccountService setpassword admin Another-1");
+        assertEquals("Another-1", sim.account().credentials().password());
+        assertEquals(0, exitStatus("Another-1", "-A Session Systems -1 get"));
+        assertTrue(exitStatus(LOGIN.password(), "-A Session Systems -1 get") != 0);
+    }
+
     private String run(String command) throws IOException {
         assertEquals(0, exitStatus(LOGIN.password(), command), Files.readString(dir.resolve("errors")));
         return Files.readString(dir.resolve("output"));
