@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.cli.decision.ConfirmCommand;
 import ingot.cli.decision.ExcludeCommand;
+import ingot.cli.decision.ForgetCommand;
 import ingot.cli.decision.ReadmitCommand;
 import ingot.cli.decision.RetryCommand;
 import ingot.cli.demo.DemoCommand;
@@ -81,6 +82,7 @@ public final class Main {
                 new ExcludeCommand(),
                 new ReadmitCommand(),
                 new RetryCommand(),
+                new ForgetCommand(),
                 new TrustCommand(),
                 new RecipientCommand(),
                 new SigningKeyCommand(),

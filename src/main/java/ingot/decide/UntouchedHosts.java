@@ -12,6 +12,7 @@ import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.disruption.EtcdQuorum;
 import ingot.decide.drift.InputDigests;
+import ingot.decide.failure.Corrections;
 import ingot.decide.failure.ExclusionLookup;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.record.OwnActions;
@@ -31,6 +32,7 @@ import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.MachineId;
 import ingot.status.host.SeenDisk;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -191,19 +193,7 @@ public final class UntouchedHosts {
             // The host can be excluded before the installer that failed has been told what to do next.
             if (excluded.byIngot() && host.state() != Host.State.PAUSED) AttemptSteps.dismissInstaller(context);
             context.show(Phase.EXCLUDED, excluded.stage(), excluded.reason(), excluded.evidence());
-            String readmit = "%s: ingot readmit %s"
-                    .formatted(
-                            filed == null
-                                    ? DecisionFiles.exclusionPath(context.situation.name())
-                                    : Text.plain(filed.place().file()),
-                            context.situation.name());
-            if (!excluded.documents().equals(InputDigests.ofDocuments(host, context.situation.desired()))) {
-                // The reason's own remedy stays, since the change may have nothing to do with the fault.
-                context.draft.remedy += " (The host or its profile has changed since, but the host stays excluded."
-                        + (excluded.byIngot() ? " To readmit it, delete " + readmit : "") + ")";
-            } else if (excluded.byIngot()) {
-                context.draft.remedy += " (Once that is fixed, delete " + readmit + ")";
-            }
+            context.draft.remedy += howToReadmit(context, host, excluded, filed);
         } else if (host.state() == Host.State.PAUSED) {
             boolean midway = context.draft.attempt != null && context.draft.attempt.active();
             context.show(
@@ -223,5 +213,29 @@ public final class UntouchedHosts {
                 ClusterKinds.KUBEADM.mayStillRun(context.draft.build())
                         ? BmcPolling.powerOnly(context)
                         : MediaBoot.ejectFromExcluded(context, host));
+    }
+
+    /** Returns what follows the remedy of an excluded host. That remedy stays, since no change need have fixed it. */
+    private static String howToReadmit(HostContext context, Host host, Excluded excluded, @Nullable Exclusion filed) {
+        DesiredState desired = context.situation.desired();
+        String readmit = "%s: ingot readmit %s"
+                .formatted(
+                        filed == null
+                                ? DecisionFiles.exclusionPath(host.name())
+                                : Text.plain(filed.place().file()),
+                        host.name());
+        Corrections.Correction correction = Corrections.of(desired, host.name(), context.draft.build());
+        if (correction != null)
+            return " (%s has changed since, so ingot readmits the host. If it stays excluded, delete %s)"
+                    .formatted(correction.fields().get(0), readmit);
+        if (!excluded.documents().equals(InputDigests.ofDocuments(host, desired)))
+            return " (The host or its profile has changed since, but the host stays excluded."
+                    + (excluded.byIngot() ? " To readmit it, delete " + readmit : "") + ")";
+        if (!excluded.byIngot()) return "";
+        Map<String, String> fields = excluded.fields();
+        if (fields == null || (filed != null && !Corrections.isIngots(filed, excluded)))
+            return " (Once that is fixed, delete " + readmit + ")";
+        return " (Once that is fixed by a change to %s, ingot readmits the host. Otherwise delete %s)"
+                .formatted(String.join(" or ", fields.keySet()), readmit);
     }
 }

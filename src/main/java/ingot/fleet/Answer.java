@@ -8,6 +8,8 @@ package ingot.fleet;
 public record Answer(String host, SourceLocation place, Choice action, String time) {
     public enum Choice {
         RETRY,
-        CANCEL
+        CANCEL,
+        /** Drop the record of a removed host. {@code time} names that record. */
+        FORGET
     }
 }

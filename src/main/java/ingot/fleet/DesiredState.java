@@ -37,6 +37,24 @@ public record DesiredState(
         int documents,
         String digest) {
 
+    public DesiredState withExclusions(Map<String, Exclusion> others) {
+        return new DesiredState(
+                policy,
+                hosts,
+                profiles,
+                clusters,
+                invalidClusters,
+                invalidHosts,
+                brokenFiles,
+                others,
+                answers,
+                confirmations,
+                secrets,
+                problems,
+                documents,
+                digest);
+    }
+
     public @Nullable Profile profileOf(Host host) {
         return host.profile() == null ? null : profiles.get(host.profile());
     }

@@ -11,6 +11,7 @@ import ingot.decide.disruption.DisruptionBudgets;
 import ingot.decide.drift.ProfileHistory;
 import ingot.decide.failure.ExclusionRules;
 import ingot.decide.failure.FailureAction;
+import ingot.decide.record.ForgetRules;
 import ingot.decide.record.OwnActions;
 import ingot.decide.record.RecordMatcher;
 import ingot.fleet.DesiredState;
@@ -118,6 +119,11 @@ final class FleetReview {
     /** Runs the fleet's decisions, once every host's decision has run under this revision. */
     void run(Revision revision) {
         DesiredState desired = revision.desired();
+        for (String name : ForgetRules.due(desired, store.records())) {
+            store.forgetOnRequest(name);
+            engine.hosts.dismiss(name);
+            engine.ports.listener().notice("The record of " + name + " is dropped, as a person asked.");
+        }
         // Match records to hosts again, because a record may have followed its document, or its write may have ended.
         if (revisionIsNew || !conflicts.isEmpty() || matchedClaims != store.claims()) {
             revisionIsNew = false;

@@ -2,6 +2,7 @@ package ingot.reconcile;
 
 import static java.util.Objects.requireNonNullElse;
 
+import ingot.decide.record.ForgetRules;
 import ingot.decide.record.RecordMatcher;
 import ingot.git.Changes;
 import ingot.git.GitException;
@@ -242,6 +243,12 @@ final class RecordStore {
         if (fleet != null && machine != null && machine.bootMac() != null)
             put(fleet.forgetting(List.of(machine.bootMac())));
         drop(name);
+    }
+
+    /** Drops the record of a host whose machine was not erased, and keeps enough to recognise the host again. */
+    void forgetOnRequest(String name) {
+        if (fleet != null) put(fleet.forgetting(ForgetRules.traces(name, record(name))));
+        forget(name);
     }
 
     SortedMap<String, ClusterFile> clusters() {

@@ -93,6 +93,12 @@ record Revision(
         return filesOf(tips.status());
     }
 
+    /** Returns the text of a file on that branch, or an empty text if there is none. */
+    String textAt(String path) {
+        SourceFile file = statusFiles().get(path);
+        return file == null ? "" : HostFile.textOf(file);
+    }
+
     /** Returns the files as of ingot's own last commit, before people changed any. */
     SortedMap<String, SourceFile> lastWritten() {
         return filesOf(tips.lastWritten());

@@ -2,6 +2,7 @@ package ingot.reconcile;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import ingot.decide.record.SpentDecisions;
 import ingot.fleet.source.SourceFile;
 import ingot.git.Changes;
 import ingot.status.Text;
@@ -62,6 +63,7 @@ final class StatusCommits {
         SortedMap<String, ClusterRecord> clusters = new TreeMap<>(store.clusterRecords());
         clusters.keySet().removeIf(name -> !wanted.containsKey(ClusterFile.path(name)));
         String remark = remark(revision, wanted.keySet(), deleted);
+        deleted.addAll(SpentDecisions.of(revision.desired(), store.records(), revision::textAt));
         store.records().forEach((name, record) -> {
             Excluded why = record.excluded();
             if (why == null || !revision.owesExclusion(name, record)) return;

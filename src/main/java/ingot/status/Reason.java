@@ -302,7 +302,7 @@ public enum Reason {
     EXCLUDED_BY_HAND(Kind.AS_DECLARED, "Readmit the host by deleting its exclusion: ingot readmit {host}"),
     NOT_DECLARED(
             Kind.AS_DECLARED,
-            "Declare the host again to manage it. To drop its record, declare it with state: retired first."),
+            "Declare the host again to manage it. To drop its record, run: ingot forget {host}"),
     RETIRED(
             Kind.AS_DECLARED,
             "Remove the host from the repository. To return it to service, remove state: retired from {file} and set reinstall: {next}."),

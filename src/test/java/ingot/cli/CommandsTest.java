@@ -148,6 +148,40 @@ class CommandsTest {
         ingot("validate", dir).expect(0);
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"n1 n2 N2", "--rack r1 --rack r2", "n2 --rack r1", "--all"})
+    void severalHostsAreExcludedAndReadmittedInOneCommit(String choice) {
+        for (String command : List.of("exclude", "readmit")) {
+            Run run = ingot((Object[]) (command + " -C " + dir + " " + choice).split(" ", -1))
+                    .expect(0, "ed: n1, n2\n");
+            assertEquals(1, run.out().lines().filter(line -> line.startsWith("Committed")).count());
+            assertEquals(
+                    command.equals("exclude")
+                            ? Set.of("hosts.yaml", "exclusions/n1.yaml", "exclusions/n2.yaml")
+                            : Set.of("hosts.yaml"),
+                    clone.fetched("main").files().keySet());
+        }
+    }
+
+    @Test
+    void aRackGivesOnlyItsOwnHostsAndOnlyThoseToWhichTheCommandApplies() {
+        ingot("exclude", "-C", dir, "--rack", "r2").expect(0, "Excluded: n2\n");
+        ingot("readmit", "-C", dir, "--rack", "r1").expect(1, "No host is left to readmit.");
+        ingot("readmit", "-C", dir, "n2", "n1").expect(1, "n1 is not excluded.");
+        ingot("exclude", "-C", dir, "--all").expect(0, "Excluded: n1\n");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"exclude", "readmit", "retry", "forget", "trust"})
+    void aMistypedNameOrRackChangesNothing(String command) {
+        String before = clone.head().commit();
+        ingot(command, "-C", dir, "n7", "n1", "n8").expect(1, "'n7' or 'n8'", "nothing was changed");
+        ingot(command, "-C", dir, "--rack", "r1", "--rack", "r9").expect(1, "'r9'", "The racks are r1, r2.");
+        ingot(command, "-C", dir).expect(2, "Either name the hosts");
+        ingot(command, "-C", dir, "--all", "--rack", "r1").expect(2, "not both");
+        assertEquals(before, clone.head().commit());
+    }
+
     @Test
     void aDecisionPushesNothingElse() {
         ingot("exclude", "-C", dir, "n1", "--no-push").expect(0, "once you push");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.decide.record.ForgetRules;
 import ingot.e2e.harness.Checkout;
 import ingot.e2e.harness.FleetRepo;
 import ingot.e2e.harness.InProcess;
@@ -111,6 +112,25 @@ class SignedFleetTest extends Site {
         InProcess next = start();
         awaitStatus("the claim", status -> status.epoch() > epoch);
         return next;
+    }
+
+    @Scenario
+    void onlyASignedRequestDropsARecord() throws IOException {
+        bringUpSigned(2, () -> {});
+        awaitPhase(Phase.READY, hosts());
+        String name = host(2).name();
+        operator("main", "git rm -q " + host(2).path() + "; git commit -qm Remove");
+        Checkout removed = awaitStatus("the removal", status -> status.of(name).reason() == Reason.NOT_DECLARED);
+        String path = DecisionFiles.answerPath(name);
+
+        awaitRefused(repo.push(path, DecisionFiles.forgetting(name, ForgetRules.digest(removed.of(name)))));
+        assertTrue(pull().names().contains(name));
+        operator("main", remedy());
+
+        awaitStatus(
+                "neither the record nor the request",
+                status -> !status.names().contains(name) && !status.files.containsKey(path));
+        awaitRefused();
     }
 
     @Scenario

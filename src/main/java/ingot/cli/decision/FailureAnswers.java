@@ -28,13 +28,21 @@ public final class FailureAnswers {
     private FailureAnswers() {}
 
     public static void exclude(DecisionCommitter committer, List<String> hosts, @Nullable String why) {
+        hosts.forEach(host -> requireNotExcluded(committer.fleet, host));
+        writeExclusions(committer, hosts, why);
+    }
+
+    static void requireNotExcluded(LocalFleet fleet, String host) {
+        Exclusion existing = fleet.exclusionOf(host);
+        if (existing != null)
+            throw CommandError.problem(
+                    host + " is excluded already, by " + existing.place().file() + ".");
+    }
+
+    static void writeExclusions(DecisionCommitter committer, List<String> hosts, @Nullable String why) {
         Map<String, String> written = new HashMap<>();
         Set<String> spent = new HashSet<>();
         for (String host : hosts) {
-            Exclusion existing = committer.fleet.exclusionOf(host);
-            if (existing != null)
-                throw CommandError.problem(
-                        host + " is excluded already, by " + existing.place().file() + ".");
             Failure failure = committer.fleet.recordOf(host).failure();
             String evidence = why != null
                     ? Text.plain(why)
@@ -52,22 +60,29 @@ public final class FailureAnswers {
         }
         committer.commitBesideStatus(
                 new Changes(written, spent),
-                message("Exclude", hosts) + (why == null ? "" : "\n" + Text.plain(why) + "\n"));
+                HostLists.message("Exclude", hosts) + (why == null ? "" : "\n" + Text.plain(why) + "\n"));
     }
 
     public static void answer(DecisionCommitter committer, List<String> hosts, Answer.Choice choice) {
         Map<String, String> written = new HashMap<>();
         for (String host : hosts) {
-            Answer earlier = committer.fleet.desired().answers().get(host);
-            String path = ownAnswerFile(committer.fleet, host);
-            if (earlier != null && !earlier.place().file().equals(path)) {
-                throw CommandError.problem("%s has an Answer in %s. Change or delete that one."
-                        .formatted(host, earlier.place().file()));
-            }
-            written.put(path, DecisionFiles.answer(host, choice, Instant.now().truncatedTo(ChronoUnit.MILLIS)));
+            written.put(
+                    replaceableAnswerFile(committer.fleet, host),
+                    DecisionFiles.answer(host, choice, Instant.now().truncatedTo(ChronoUnit.MILLIS)));
         }
         String verb = choice == Answer.Choice.RETRY ? "Retry" : "Cancel the installs for";
-        committer.commitBesideStatus(new Changes(written, Set.of()), message(verb, hosts));
+        committer.commitBesideStatus(new Changes(written, Set.of()), HostLists.message(verb, hosts));
+    }
+
+    /** Returns the path for a new Answer, and refuses if the host has an Answer in another file. */
+    static String replaceableAnswerFile(LocalFleet fleet, String host) {
+        Answer earlier = fleet.desired().answers().get(host);
+        String path = ownAnswerFile(fleet, host);
+        if (earlier != null && !earlier.place().file().equals(path)) {
+            throw CommandError.problem("%s has an Answer in %s. Change or delete that one."
+                    .formatted(host, earlier.place().file()));
+        }
+        return path;
     }
 
     /**
@@ -84,13 +99,7 @@ public final class FailureAnswers {
         return path;
     }
 
-    static List<String> failed(LocalFleet fleet) {
-        return fleet.desired().hosts().keySet().stream()
-                .filter(host -> hasFailed(fleet, host))
-                .toList();
-    }
-
-    private static boolean hasFailed(LocalFleet fleet, String host) {
+    static boolean hasFailed(LocalFleet fleet, String host) {
         HostRecord record = fleet.recordOf(host);
         return fleet.exclusionOf(host) == null
                 && record.failure() != null
@@ -111,11 +120,5 @@ public final class FailureAnswers {
         }
         throw CommandError.problem("%s is %s (%s), which a retry would not change. %s"
                 .formatted(host, record.phase(), record.reason(), record.remedy()));
-    }
-
-    private static String message(String verb, List<String> hosts) {
-        return hosts.size() <= 3
-                ? verb + " " + Text.names(hosts) + "\n"
-                : verb + " " + Text.count(hosts.size(), "host") + "\n\n" + Text.names(hosts) + "\n";
     }
 }

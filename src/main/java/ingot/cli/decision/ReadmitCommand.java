@@ -3,30 +3,43 @@ package ingot.cli.decision;
 import ingot.cli.BaseCommand;
 import ingot.cli.CommandError;
 import ingot.cli.repo.HostChoice;
+import ingot.cli.repo.LocalFleet;
+import java.util.List;
+import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Parameters;
 
-/** {@code ingot readmit} commits the deletion of a host's exclusion. */
-@Command(name = "readmit", description = "Commit the deletion of a host's exclusion. The host gets fresh tries.")
+/** {@code ingot readmit} commits the deletion of hosts' exclusions. */
+@Command(name = "readmit", description = "Commit the deletion of hosts' exclusions. The hosts get fresh tries.")
 public final class ReadmitCommand extends BaseCommand {
-    @Parameters(paramLabel = "HOST", description = "The host's name, MAC or address.")
-    private String host = "";
+    @Mixin
+    private HostChoice choice = new HostChoice();
 
     @Mixin
     private DecisionCommitter.Flags flags = new DecisionCommitter.Flags();
 
     @Override
     public Integer call() {
+        choice.require();
         try (DecisionCommitter committer = flags.open(out())) {
-            String name = HostChoice.among(committer.fleet, host);
-            if (committer.fleet.exclusionOf(name) == null) {
-                throw CommandError.problem(
-                        committer.fleet.recordOf(name).excluded() == null
-                                ? name + " is not excluded."
-                                : name + " has been readmitted already, and the daemon has yet to answer.");
+            LocalFleet fleet = committer.fleet;
+            HostChoice.Chosen chosen = choice.declared(fleet, host -> fleet.exclusionOf(host) != null);
+            List<String> hosts = chosen.hosts();
+            if (hosts.isEmpty()) throw CommandError.problem("No host is left to readmit.");
+            var removal = new ExclusionRemoval(committer);
+            for (String host : hosts) {
+                if (fleet.exclusionOf(host) == null) {
+                    throw CommandError.problem(
+                            fleet.recordOf(host).excluded() == null
+                                    ? host + " is not excluded."
+                                    : host + " has been readmitted already, and the daemon has yet to answer.");
+                }
+                removal.remove(host, fleet.recordOf(host).formerNames());
             }
-            new Readmission(committer, name).commit();
+            removal.commit(Map.of(), HostLists.message("Readmit", hosts));
+            HostLists.print(out(), "Readmitted", hosts);
+            HostLists.print(
+                    out(), "Still excluded, because they are frozen and their rack is not known", chosen.unplaced());
         }
         return FINE;
     }

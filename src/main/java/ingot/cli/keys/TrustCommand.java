@@ -30,8 +30,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
 /** {@code ingot trust} writes the fingerprints of BMCs' certificates into the documents of their hosts. */
 @Command(
@@ -40,8 +40,8 @@ import picocli.CommandLine.Parameters;
 public final class TrustCommand extends BaseCommand {
     private static final int AT_ONCE = 32;
 
-    @Parameters(paramLabel = "HOST", arity = "1..*", description = "The hosts' names, MACs or addresses.")
-    private List<String> names = new ArrayList<>();
+    @Mixin
+    private HostChoice choice = new HostChoice();
 
     @Option(names = "-C", paramLabel = "DIR", description = "The fleet's folder (default: the current one).")
     private Path dir = Path.of(".");
@@ -55,6 +55,7 @@ public final class TrustCommand extends BaseCommand {
 
     @Override
     public Integer call() {
+        choice.require();
         LocalFleet fleet = LocalFleet.read(dir);
         List<Pin> pins = new ArrayList<>();
         probe(chosen(fleet)).forEach((host, seen) -> judge(fleet, host, seen.join(), pins));
@@ -74,10 +75,13 @@ public final class TrustCommand extends BaseCommand {
 
     private List<Host> chosen(LocalFleet fleet) {
         List<Host> hosts = new ArrayList<>();
-        for (String name : names.stream()
-                .map(given -> HostChoice.among(fleet, given))
-                .distinct()
-                .toList()) {
+        HostChoice.Chosen chosen = choice.declared(fleet, name -> {
+            Host host = fleet.desired().hosts().get(name);
+            return host == null || host.bmc().address().protocol() == BmcAddress.Protocol.REDFISH;
+        });
+        chosen.unplaced().forEach(name -> say(name, "left out, as the host is frozen and its rack is not known."));
+        if (chosen.hosts().isEmpty()) out().println("There is nothing to pin, as none of these BMCs has TLS.");
+        for (String name : chosen.hosts()) {
             Host host = fleet.desired().hosts().get(name);
             if (host == null)
                 fail(

@@ -46,21 +46,25 @@ public final class HostClearance {
     }
 
     /**
-     * Returns the first records of hosts whose machines were once retired and forgotten. Their takeovers need a
-     * confirmation, because a revert may have brought back a flag that was already used.
+     * Returns the first records of hosts that were once forgotten, or whose machines were. A revert may have brought back
+     * a {@code takeover} or a {@code reinstall} that was already used. So the takeover needs a confirmation, and on a
+     * machine that was not erased the number counts as spent.
      */
     public static Map<String, HostRecord> returning(
             DesiredState desired, Map<String, HostRecord> known, List<String> forgotten) {
-        Set<String> macs = Set.copyOf(forgotten);
+        Set<String> traces = Set.copyOf(forgotten);
         Map<String, HostRecord> records = new TreeMap<>();
         for (Host host : desired.hosts().values()) {
             HostRecord record = known.getOrDefault(host.name(), HostRecord.NEW);
-            if (!host.takeover()
-                    || record.machine() != null
-                    || host.bootMac() == null
-                    || !macs.contains(host.bootMac().text())) continue;
+            if (record.machine() != null) continue;
+            boolean unerased = traces.contains(host.name())
+                    || traces.contains(host.bmc().address().toString());
+            boolean samePort =
+                    host.bootMac() != null && traces.contains(host.bootMac().text());
+            if (!unerased && !(samePort && host.takeover())) continue;
             HostDraft marked = record.edit();
-            marked.marks.add(Mark.TAKEOVER_IN_DOUBT);
+            if (host.takeover()) marked.marks.add(Mark.TAKEOVER_IN_DOUBT);
+            if (unerased) marked.spend(host.reinstall());
             records.put(host.name(), marked.build());
         }
         return records;

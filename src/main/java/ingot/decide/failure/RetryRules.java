@@ -180,7 +180,8 @@ public final class RetryRules {
                     failure.reason(),
                     failure.message() + " (" + (failure.tries() == 1 ? "1 try" : failure.tries() + " tries") + ")",
                     context.timeOfDay(),
-                    failure.inputs().documents());
+                    failure.inputs().documents(),
+                    Corrections.suspects(failure.reason(), context.situation.desired(), host.name()));
             return context.restart();
         }
         // Asking a BMC harms nothing, so that goes on whatever the action for the failure is.

@@ -34,6 +34,7 @@ public record Plan(
         POWER_OFF,
         POWER_ON,
         STAGE_BIOS,
+        READMIT,
         FORGET,
         RENAME,
         HOLD
@@ -78,6 +79,7 @@ public record Plan(
 
     public static Plan of(
             DesiredState desired, Map<String, HostRecord> records, @Nullable FleetFile fleet, Instant now) {
-        return new Planner(desired, records, fleet, now).plan();
+        PlannedReadmissions readmissions = PlannedReadmissions.of(desired, records);
+        return new Planner(readmissions.desired(), records, fleet, now).plan(readmissions.steps());
     }
 }

@@ -21,6 +21,7 @@ import ingot.decide.identity.CallerIdentity;
 import ingot.decide.plan.Plan.Certainty;
 import ingot.decide.plan.Plan.Step;
 import ingot.decide.plan.Plan.Verb;
+import ingot.decide.record.ForgetRules;
 import ingot.decide.record.RecordMatcher;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.DesiredState;
@@ -111,13 +112,19 @@ final class Planner {
         conflicts = matched.conflicts();
     }
 
-    Plan plan() {
+    Plan plan(List<Step> readmissions) {
+        steps.addAll(readmissions);
         // Repeat, because a conflict may end once the other host's record has followed its own document.
         for (int round = 0; round < 2 || (round < ROUNDS && !conflicts.isEmpty()); round++) {
             match();
             waiting.replaceAll(
                     (name, record) -> dryRun.run(name, record, record.power(), constraints(name, null, false))
                             .record());
+        }
+        for (String name : ForgetRules.due(desired, waiting)) {
+            steps.add(new Step(
+                    name, Verb.FORGET, Certainty.WILL, false, null, "The host's record is dropped, as its Answer asks."));
+            waiting.remove(name);
         }
         boolean observed =
                 fleet != null && fleet.status().observedDigest().equals(FleetSummary.digest(desired, Set.of()));

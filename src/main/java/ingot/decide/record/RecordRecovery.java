@@ -50,8 +50,8 @@ public final class RecordRecovery {
     }
 
     /**
-     * Returns a replaced daemon's journal without the hosts that its successor has erased and forgotten. The repository
-     * has no later copy that could outweigh them.
+     * Returns a replaced daemon's journal without the hosts that its successor has forgotten. The repository has
+     * no later copy that could outweigh them.
      */
     public static List<HostFile.Found> withoutForgotten(
             List<HostFile.Found> journal, List<List<HostFile.Found>> repository, List<String> forgotten) {
@@ -59,10 +59,9 @@ public final class RecordRecovery {
         return journal.stream()
                 .filter(copy -> {
                     MachineId machine = copy.file().record().machine();
-                    return known.contains(copy.file().name())
-                            || machine == null
-                            || machine.bootMac() == null
-                            || !forgotten.contains(machine.bootMac());
+                    boolean dropped = forgotten.contains(copy.file().name())
+                            || (machine != null && machine.bootMac() != null && forgotten.contains(machine.bootMac()));
+                    return known.contains(copy.file().name()) || !dropped;
                 })
                 .toList();
     }

@@ -89,7 +89,8 @@ public final class DecisionReader {
             String host = document.name();
             if (host == null) continue;
             names.addName(document);
-            warnIfUndeclared(document, host, hosts);
+            if (document.specOrNone().get(AnswerFields.ACTION) != Answer.Choice.FORGET)
+                warnIfUndeclared(document, host, hosts);
         }
         names.report("keep one Answer for each host");
         for (Document document : documents) {

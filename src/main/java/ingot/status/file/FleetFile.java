@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
  * The file {@code status/fleet.yaml}, which has the status of the whole fleet and says which daemon owns it.
  *
  * @param owner the id of the data directory whose daemon may act
- * @param forgotten the boot MACs of the retired hosts whose records were dropped
+ * @param forgotten the boot MACs of the hosts whose records were dropped. Of a host that was forgotten without being
+ *     erased, it also has the names and the BMC address
  * @param mayHideTakeovers whether a daemon found no records, and some file has been unreadable ever since
  */
 public record FleetFile(
@@ -55,8 +56,8 @@ public record FleetFile(
     /** The file as it was read. It is {@code tooNew} if a later release wrote it in a format that this one lacks. */
     public record Found(FleetFile file, boolean verified, boolean tooNew) {}
 
-    public FleetFile forgetting(Collection<String> macs) {
-        List<String> all = Stream.concat(forgotten.stream(), macs.stream())
+    public FleetFile forgetting(Collection<String> traces) {
+        List<String> all = Stream.concat(forgotten.stream(), traces.stream())
                 .distinct()
                 .sorted()
                 .toList();

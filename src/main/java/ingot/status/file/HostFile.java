@@ -114,7 +114,8 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         kept.reinstall = record.reinstall();
         kept.machine = record.machine();
         kept.formerMachine = record.formerMachine();
-        kept.excluded = record.excluded();
+        // Forged digests of the fields would make ingot readmit the host.
+        kept.excluded = record.excluded() == null ? null : record.excluded().withoutFields();
         // The file that excludes the host, and the stamp of its install, may have a former name.
         kept.formerNames = record.formerNames();
         kept.erased = record.erased();

@@ -120,6 +120,16 @@ class TrustCommandTest {
                 .expect(1, "Pinned 2", "n3: nothing to pin", "n4: not pinned, as the host is not valid");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"--all", "--rack=r1"})
+    void aFlagChoosesTheBmcsThatHaveTls(String flag) throws IOException {
+        String rack = "  rack: r1\n";
+        String ipmi = "---\n" + BLOCK.replace("n1", "n2").replace("URL", "ipmi://127.0.0.1") + rack;
+        Path file = Files.writeString(dir.resolve("hosts.yaml"), filled(BLOCK + rack + ipmi));
+        assertFalse(ingot("trust", "-C", dir, flag).expect(0, "Pinned 1").out().contains("n2:"));
+        assertEquals(filled(BLOCK + "    tls:\n      PIN\n" + rack + ipmi), Files.readString(file));
+    }
+
     @Test
     void anotherFingerprintIsReplacedOnlyWhenAsked() throws IOException {
         String pinned = BLOCK + "    tls: {fingerprint: '" + OTHER + "'}\n";

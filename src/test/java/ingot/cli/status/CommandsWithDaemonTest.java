@@ -96,6 +96,30 @@ class CommandsWithDaemonTest {
     @ParameterizedTest(name = "status branch: {0}")
     @NullSource
     @ValueSource(strings = "status")
+    void aRemovedHostIsForgotten(String statusBranch) throws Exception {
+        try (var fleet = new LiveFleet(root, 2, statusBranch)) {
+            fleet.start();
+            fleet.watch().expect(0, "2 Ready");
+            ingot("exclude", "-C", fleet.dir, "node-02").expect(0, "keep running");
+            fleet.watch().expect(0, "ExcludedByHand");
+            fleet.pull();
+            fleet.push(Map.of(fleet.rack.host("node-02").path(), ""));
+            fleet.watch();
+
+            ingot("forget", "-C", fleet.dir, "--all").expect(0, "\"Forget node-02\"", "holds an install");
+
+            Waits.until("only node-01 has a record, and the request is gone", () -> {
+                fleet.clone.fetch();
+                return fleet.clone.fetched(statusBranch == null ? "main" : statusBranch).files().keySet().stream()
+                        .noneMatch(path -> path.matches("(status|answers|exclusions)/.*node-02.*"));
+            });
+            assertFalse(fleet.provisioner().engine().view().hosts().containsKey("node-02"));
+        }
+    }
+
+    @ParameterizedTest(name = "status branch: {0}")
+    @NullSource
+    @ValueSource(strings = "status")
     void aWipeIsPlannedHeldAndConfirmedOnce(String statusBranch) throws Exception {
         try (var fleet = new LiveFleet(root, 1, statusBranch, "confirmAbove: 0")) {
             SimulatedHost host = fleet.rack.host("node-01");

@@ -117,9 +117,11 @@ class LeftAloneTest extends HostScene {
     }
 
     @Test
-    void aPlanShowsThatCorrectingABmcAddressDoesNotReadmitTheHost() {
+    void aPlanShowsThatCorrectingABmcAddressDoesNotEndAPersonsExclusion() {
         server.noLink = true;
         declare(wish -> {});
+        person.exclude("host-0");
+        world.settle();
         assertEquals(List.of(), person.planNow().steps());
 
         person.edit(0, wish -> wish.bmcOf = 1);

@@ -55,12 +55,14 @@ public final class Past {
     private final Map<String, Wish> firstTakeovers = new HashMap<>();
 
     /**
-     * The machines whose retired hosts were dropped from the status. Each stays here until a document names it again.
+     * The machines whose retired or forgotten hosts were dropped from the status. Each stays here until a document names it again.
      */
     private final Set<Server> retired = new HashSet<>();
 
     /** For each host, the machine on which its install was last erased. */
     private final Map<String, Server> erasedOn = new HashMap<>();
+
+    private final Set<String> toForget = new HashSet<>();
 
     private Forge.Commit newestStatus;
     private DaemonProcess.DataDir newestWriter;
@@ -266,11 +268,17 @@ public final class Past {
         erasedOn.put(host, server);
     }
 
+    public void askedToForget(String host) {
+        toForget.add(host);
+    }
+
     /**
-     * Notes that the host's status has been deleted. If the host was retired, a takeover that is declared again may be
+     * Notes that the host's status has been deleted. If the host was retired or forgotten, a takeover that is declared again may be
      * an old one that is already spent.
      */
     void dropped(String host) {
+        Tie tie = ties.get(host);
+        if (toForget.remove(host) && tie != null && tie.installed) retired.add(tie.server);
         untie(host);
         Server server = erasedOn.remove(host);
         boolean renamed =

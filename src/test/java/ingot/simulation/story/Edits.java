@@ -135,8 +135,22 @@ final class Edits {
             case 9, 10 -> {
                 if (!names.isEmpty()) person.confirm(dice.pick(names));
             }
+            case 11 -> forget();
             default -> person.confirm();
         }
+    }
+
+    /** Removes a host and forgets it. The person often thinks better of it, sometimes before the daemon has answered. */
+    private void forget() {
+        Forge.Commit before = world.forge.main();
+        if (!person.wishes().isEmpty()) {
+            int slot = dice.pick(List.copyOf(person.wishes().keySet()));
+            person.edit(wishes -> wishes.remove(slot));
+        }
+        world.clock.run(dice.between(0, 120_000));
+        person.forget();
+        world.clock.run(dice.between(0, 120_000));
+        if (dice.chance(0.7)) person.revertTo(before);
     }
 
     private Forge.Commit ancestor() {

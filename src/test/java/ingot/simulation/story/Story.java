@@ -185,6 +185,7 @@ public final class Story {
             case POWER_OFF -> !server.on;
             case POWER_ON -> server.on;
             case DRAIN -> record.membership().step() == Membership.Step.LEFT;
+            case READMIT -> !person.planNow().steps().contains(step);
             case FORGET -> record == null || record.reason() == Reason.NOT_DECLARED;
             case RENAME -> !record.formerNames().isEmpty();
             case HOLD -> record.phase() != Phase.READY;

@@ -1,6 +1,7 @@
 package ingot.simulation.world;
 
 import ingot.decide.plan.Plan;
+import ingot.decide.record.ForgetRules;
 import ingot.fleet.Answer;
 import ingot.fleet.DesiredState;
 import ingot.fleet.read.FleetReader;
@@ -197,6 +198,11 @@ public final class Person {
         decide(new Changes(Map.of(DecisionFiles.exclusionPath(host), text), Set.of()), "excludes " + host);
     }
 
+    /** Commits a file of the person's own to the branch that has the status. */
+    public void write(String path, String text) {
+        decide(new Changes(Map.of(path, text), Set.of()), "writes " + path);
+    }
+
     public void readmitAll() {
         Set<String> onMain = Set.copyOf(
                 StatusFiles.below(DecisionFiles.EXCLUSIONS, forge.main().files).keySet());
@@ -209,6 +215,29 @@ public final class Person {
         Set<String> paths = Set.copyOf(
                 StatusFiles.below(DecisionFiles.EXCLUSIONS, statusFiles()).keySet());
         if (!paths.isEmpty()) decide(new Changes(Map.of(), paths), "readmits " + new TreeSet<>(paths));
+    }
+
+    /** Does what {@code ingot forget --all} does, for the hosts that it does not refuse. Returns those hosts. */
+    public List<String> forget() {
+        Forge.Commit tip = forge.branches.get(world.statusBranch);
+        if (tip == null || tip.lastWritten == null) return List.of();
+        SortedMap<String, HostRecord> records = records(tip.lastWritten.files);
+        DesiredState desired = FleetReader.read(StatusFiles.sources(forge.main().files, tip.files));
+        List<String> hosts = records.keySet().stream()
+                .filter(name -> ForgetRules.obstacle(desired, records, name) == null)
+                .toList();
+        Map<String, String> requests = new HashMap<>();
+        Set<String> exclusions = new TreeSet<>();
+        for (String host : hosts) {
+            requests.put(
+                    DecisionFiles.answerPath(host),
+                    DecisionFiles.forgetting(host, ForgetRules.digest(records.get(host))));
+            if (tip.files.containsKey(DecisionFiles.exclusionPath(host)))
+                exclusions.add(DecisionFiles.exclusionPath(host));
+            world.oracle.past.askedToForget(host);
+        }
+        if (!hosts.isEmpty()) decide(new Changes(requests, exclusions), "forgets " + hosts);
+        return hosts;
     }
 
     public void retry(Collection<String> hosts) {

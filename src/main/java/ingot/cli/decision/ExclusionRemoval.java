@@ -9,6 +9,7 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Exclusion;
 import ingot.fleet.SourceLocation;
 import ingot.fleet.read.FleetReader;
+import ingot.fleet.read.ParseCache;
 import ingot.fleet.source.SourceFile;
 import ingot.fleet.source.SourceFiles;
 import ingot.git.Changes;
@@ -17,34 +18,37 @@ import ingot.status.file.StatusFiles;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * Removes every Exclusion of a host, on the watched branch and on the status branch. Other documents in the same files
+ * Removes every Exclusion of some hosts, on the watched branch and on the status branch. Other documents in the same files
  * stay.
  */
-final class Readmission {
+final class ExclusionRemoval {
     private static final Pattern SEPARATOR = Pattern.compile("---(\\s.*)?", Pattern.DOTALL);
     private static final Pattern NO_CONTENT = Pattern.compile("(---|\\.\\.\\.)?\\s*(#.*)?", Pattern.DOTALL);
 
-    /** A branch's files as they will be after the readmission, and the changes that make them so. */
+    /** A branch's files as they will be after the removal, and the changes that make them so. */
     private record Branch(SortedMap<String, SourceFile> files, Changes changes) {
         Branch(SortedMap<String, SourceFile> files) {
             this(new TreeMap<>(files), new Changes(new HashMap<>(), new HashSet<>()));
         }
     }
 
+    /** The fleet is read again after each edit, and this saves parsing the other files each time. */
+    private final ParseCache parsed = new ParseCache();
+
     private final DecisionCommitter committer;
-    private final String host;
     private final Branch watched;
     private final Branch status;
+    private DesiredState before;
 
-    Readmission(DecisionCommitter committer, String host) {
+    ExclusionRemoval(DecisionCommitter committer) {
         this.committer = committer;
-        this.host = host;
         watched = new Branch(committer.head.files());
         status = new Branch(
                 committer.statusBranch == null
@@ -52,11 +56,10 @@ final class Readmission {
                         : StatusFiles.below(
                                 DecisionFiles.EXCLUSIONS,
                                 committer.statusBranch.snapshot().files()));
+        before = desired();
     }
 
-    void commit() {
-        List<String> formerNames = committer.fleet.recordOf(host).formerNames();
-        DesiredState before = desired();
+    void remove(String host, List<String> formerNames) {
         for (Exclusion exclusion; (exclusion = ExclusionLookup.filed(before, host, formerNames)) != null; ) {
             SourceLocation place = exclusion.place();
             cut(status.files().containsKey(place.file()) ? status : watched, place);
@@ -67,12 +70,17 @@ final class Readmission {
             }
             before = after;
         }
-        committer.commitBesideStatus(status.changes(), "Readmit " + host + "\n");
-        committer.commitToWatchedBranch(watched.changes(), "Readmit " + host + "\n");
+    }
+
+    /** Makes one commit on each branch that changes. The other files go where the status is. */
+    void commit(Map<String, String> besideStatus, String message) {
+        (committer.statusBranch == null ? watched : status).changes().written().putAll(besideStatus);
+        committer.commitBesideStatus(status.changes(), message);
+        committer.commitToWatchedBranch(watched.changes(), message);
     }
 
     private DesiredState desired() {
-        return FleetReader.read(StatusFiles.sources(watched.files(), status.files()), committer.head.around());
+        return FleetReader.read(StatusFiles.sources(watched.files(), status.files()), committer.head.around(), parsed);
     }
 
     /** Returns whether the edit has kept the other exclusions, the hosts, the profiles and the Fleet's policy. */

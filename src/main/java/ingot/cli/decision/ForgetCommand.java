@@ -1,0 +1,133 @@
+package ingot.cli.decision;
+
+import ingot.cli.BaseCommand;
+import ingot.cli.CommandError;
+import ingot.cli.repo.HostChoice;
+import ingot.cli.repo.LocalFleet;
+import ingot.decide.record.ForgetRules;
+import ingot.fleet.Exclusion;
+import ingot.status.Text;
+import ingot.status.file.DecisionFiles;
+import ingot.status.host.HostRecord;
+import ingot.status.host.HostRecord.Mark;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+
+/** {@code ingot forget} deletes the exclusions of removed hosts, and asks the daemon to drop their records. */
+@Command(
+        name = "forget",
+        description = "Commit the removal of the records and exclusions of hosts that are no longer declared.")
+public final class ForgetCommand extends BaseCommand {
+    @Mixin
+    private HostChoice choice = new HostChoice();
+
+    @Mixin
+    private DecisionCommitter.Flags flags = new DecisionCommitter.Flags();
+
+    @Override
+    public Integer call() {
+        choice.require();
+        try (DecisionCommitter committer = flags.open(out())) {
+            LocalFleet fleet = committer.fleet;
+            Set<String> declared = fleet.declared();
+            Set<String> ofDeclaredHosts = exclusionsOf(fleet, declared);
+            List<String> hosts = choice.known(
+                            fleet,
+                            host -> !declared.contains(host)
+                                    && (fleet.records().containsKey(host) || !ofDeclaredHosts.contains(host)))
+                    .hosts();
+            if (hosts.isEmpty()) throw CommandError.problem("No host is left to forget.");
+            requireForgettable(fleet, hosts);
+
+            Set<String> staying = new HashSet<>(declared);
+            staying.addAll(fleet.records().keySet());
+            hosts.forEach(staying::remove);
+            // A renamed host's exclusion may still have the name that is forgotten here.
+            Set<String> inUse = exclusionsOf(fleet, staying);
+            var removal = new ExclusionRemoval(committer);
+            Map<String, String> requests = new HashMap<>();
+            for (String host : hosts) {
+                HostRecord record = fleet.records().get(host);
+                if (record != null) {
+                    requests.put(
+                            FailureAnswers.replaceableAnswerFile(fleet, host),
+                            DecisionFiles.forgetting(host, ForgetRules.digest(record)));
+                } else if (inUse.contains(host)) {
+                    throw CommandError.problem("The exclusion of " + host + " applies to a host that was renamed."
+                            + " Readmit or forget that host instead.");
+                }
+                Stream.concat(Stream.of(host), fleet.recordOf(host).formerNames().stream())
+                        .filter(name -> !inUse.contains(name))
+                        .forEach(name -> removal.remove(name, List.of()));
+            }
+            removal.commit(requests, HostLists.message("Forget", hosts));
+            report(fleet, hosts, inUse);
+        }
+        return FINE;
+    }
+
+    /** Returns the names under which these hosts are excluded. */
+    private static Set<String> exclusionsOf(LocalFleet fleet, Set<String> hosts) {
+        Set<String> names = new HashSet<>();
+        for (String host : hosts) {
+            Exclusion filed = fleet.exclusionOf(host);
+            if (filed != null) names.add(filed.host());
+        }
+        return names;
+    }
+
+    private void requireForgettable(LocalFleet fleet, List<String> hosts) {
+        List<String> obstacles = hosts.stream()
+                .flatMap(host -> Stream.ofNullable(ForgetRules.obstacle(fleet.desired(), fleet.records(), host)))
+                .toList();
+        obstacles.forEach(obstacle -> err().println(Text.plain(obstacle)));
+        if (!obstacles.isEmpty()) throw CommandError.problem("Nothing was forgotten.");
+    }
+
+    private void report(LocalFleet fleet, List<String> hosts, Set<String> keptExclusions) {
+        for (String host : hosts) {
+            List<String> lost = knowledge(fleet.recordOf(host));
+            Exclusion filed = fleet.exclusionOf(host);
+            if (filed != null && !keptExclusions.contains(filed.host()))
+                lost.add("that the host is excluded, so it is tried if it is declared again");
+            out().println(Text.plain(
+                    host + (lost.isEmpty() ? ": its record protects nothing." : ": ingot will no longer know")));
+            lost.forEach(line -> out().println("  - " + Text.plain(line)));
+        }
+        out().println("No machine is touched.");
+        if (hosts.stream().map(fleet::recordOf).anyMatch(ForgetRules::guardsData)) {
+            out().println("If a host with an install is declared again, its takeover needs a confirmation, and only a"
+                    + " later raise of reinstall wipes it.");
+        }
+    }
+
+    /** Returns what the record protects, as clauses that can follow "ingot will no longer know". */
+    private static List<String> knowledge(HostRecord record) {
+        List<String> lost = new ArrayList<>();
+        if (record.install() != null) {
+            lost.add("that the machine%s holds an install, so no RecordConflict keeps a mistyped Host off it"
+                    .formatted(record.machine() == null ? "" : " at " + record.machine().bmc()));
+            lost.add("what was installed, and on which disk; the disk's stamp, if it has one, is all that remains");
+        }
+        if (record.reinstall() > 0) lost.add("that reinstall: %d is spent".formatted(record.reinstall()));
+        if (ForgetRules.guardsData(record))
+            lost.add("that takeover is spent or in doubt, so setting the flag in a later push counts as consent");
+        if (record.partial() != null) lost.add("that it began to write " + record.partial() + ", and did not finish");
+        if (record.has(Mark.RETIRED)) lost.add("that the host was retired, so declaring it again installs it");
+        if (!record.formerNames().isEmpty())
+            lost.add("that the host was called " + Text.names(record.formerNames()));
+        if (record.membership() != null)
+            lost.add("that the install was made for the cluster " + record.membership().cluster()
+                    + ", so it removes nothing more of the host from there");
+        if (record.has(Mark.OWED_POWER)) lost.add("that it had begun to switch the machine off");
+        if (record.has(Mark.MEDIA_INSERTED)) lost.add("that its ISO may still be in the BMC's virtual drive");
+        return lost;
+    }
+}
