@@ -25,8 +25,8 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 
 /**
- * Removes every Exclusion of some hosts, on the watched branch and on the status branch. Other documents in the same files
- * stay.
+ * Removes every Exclusion of some hosts, on the watched branch and on the status branch. Other documents in the same
+ * files stay.
  */
 final class ExclusionRemoval {
     private static final Pattern SEPARATOR = Pattern.compile("---(\\s.*)?", Pattern.DOTALL);

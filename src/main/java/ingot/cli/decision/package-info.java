@@ -2,7 +2,17 @@
  * The commands that commit a person's decision: {@code exclude}, {@code readmit}, {@code retry}, {@code forget} and
  * {@code confirm}.
  */
-@MayUse({"cli", "cli.repo", "decide.failure", "decide.plan", "decide.record", "fleet..", "git", "git.checkout", "status.."})
+@MayUse({
+    "cli",
+    "cli.repo",
+    "decide.failure",
+    "decide.plan",
+    "decide.record",
+    "fleet..",
+    "git",
+    "git.checkout",
+    "status.."
+})
 package ingot.cli.decision;
 
 import ingot.MayUse;

@@ -22,9 +22,9 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 /**
- * The arguments by which a person chooses hosts: names, MACs or addresses, {@code --rack} and {@code --all}. A named host
- * is always chosen, so that the command can say why it does not apply. A rack or the fleet gives only the hosts to which
- * the command applies.
+ * The arguments by which a person chooses hosts: names, MACs or addresses, {@code --rack} and {@code --all}. A named
+ * host is always chosen, so that the command can say why it does not apply. A rack or the fleet gives only the hosts to
+ * which the command applies.
  */
 public final class HostChoice {
     @Parameters(paramLabel = "HOST", arity = "0..*", description = "The hosts' names, MACs or addresses.")

@@ -46,9 +46,9 @@ public final class HostClearance {
     }
 
     /**
-     * Returns the first records of hosts that were once forgotten, or whose machines were. A revert may have brought back
-     * a {@code takeover} or a {@code reinstall} that was already used. So the takeover needs a confirmation, and on a
-     * machine that was not erased the number counts as spent.
+     * Returns the first records of hosts that were once forgotten, or whose machines were. A revert may have brought
+     * back a {@code takeover} or a {@code reinstall} that was already used. So the takeover needs a confirmation, and
+     * on a machine that was not erased the number counts as spent.
      */
     public static Map<String, HostRecord> returning(
             DesiredState desired, Map<String, HostRecord> known, List<String> forgotten) {

@@ -123,7 +123,7 @@ final class Planner {
         }
         for (String name : ForgetRules.due(desired, waiting)) {
             steps.add(new Step(
-                    name, Verb.FORGET, Certainty.WILL, false, null, "The host's record is dropped, as its Answer asks."));
+                    name, Verb.FORGET, Certainty.WILL, false, null, "The record is dropped, as an Answer asks."));
             waiting.remove(name);
         }
         boolean observed =
@@ -220,8 +220,8 @@ final class Planner {
     }
 
     /**
-     * Returns the step for a change of the host's network or mirror, which reaches the installed system only with the next
-     * install. Returns null if the revision makes no such change.
+     * Returns the step for a change of the host's network or mirror, which reaches the installed system only with the
+     * next install. Returns null if the revision makes no such change.
      */
     private static @Nullable Step unappliedChange(Host host, HostRecord before, HostRecord after) {
         Condition condition = after.condition(Condition.UP_TO_DATE);

@@ -26,8 +26,8 @@ public final class ForgetRules {
     private ForgetRules() {}
 
     /**
-     * Returns the text by which a request names the record. A request that a revert brings back therefore drops no later
-     * record of that name.
+     * Returns the text by which a request names the record. A request that a revert brings back therefore drops no
+     * later record of that name.
      */
     public static String digest(HostRecord record) {
         MachineId machine = record.machine();
@@ -62,7 +62,8 @@ public final class ForgetRules {
                     .formatted(name, host.place().file());
         HostRecord record = records.getOrDefault(name, HostRecord.NEW);
         Problem frozen = UntouchedHosts.frozenBy(desired, name, record);
-        if (frozen != null) return "%s is frozen, and may still be declared. Fix this first: %s".formatted(name, frozen);
+        if (frozen != null)
+            return "%s is frozen, and may still be declared. Fix this first: %s".formatted(name, frozen);
         Problem broken = desired.brokenFiles().values().stream().findFirst().orElse(null);
         if (broken != null)
             return "%s may be declared in a file that can't be read. Fix this first: %s".formatted(name, broken);
@@ -122,8 +123,8 @@ public final class ForgetRules {
     }
 
     /**
-     * Returns the names and the BMC address that the fleet's record keeps, besides the boot MAC, to recognise the host if
-     * it is declared again. An empty slot leaves none, so that the machine which fills it is treated as new.
+     * Returns the names and the BMC address that the fleet's record keeps, besides the boot MAC, to recognise the host
+     * if it is declared again. An empty slot leaves none, so that the machine which fills it is treated as new.
      */
     public static List<String> traces(String name, HostRecord record) {
         if (!guardsData(record)) return List.of();

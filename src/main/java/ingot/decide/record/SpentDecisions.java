@@ -12,8 +12,8 @@ import java.util.TreeSet;
 import java.util.function.UnaryOperator;
 
 /**
- * Finds the files outside {@code status/} that the daemon deletes: its own exclusions whose cause was corrected, and the
- * requests to forget a host that it has dealt with. A file in which a person has written anything stays.
+ * Finds the files outside {@code status/} that the daemon deletes: its own exclusions whose cause was corrected, and
+ * the requests to forget a host that it has dealt with. A file in which a person has written anything stays.
  */
 public final class SpentDecisions {
     private SpentDecisions() {}

@@ -135,7 +135,7 @@ class DecisionsOnRecordsTest {
         record("n1", draft -> {
             draft.power = Power.ON;
             draft.membership = new Membership(
-                    "prod", Member.Role.CONTROL_PLANE, "n1", Membership.Step.JOINED, null, true, null, null, null, null);
+                    "k8s", Member.Role.CONTROL_PLANE, "n1", Membership.Step.JOINED, null, true, null, null, null, null);
         });
         ingot("exclude", "-C", dir, "--all").expect(1, "removes it from etcd", "also name n1");
         assertEquals(List.of(), decisions());

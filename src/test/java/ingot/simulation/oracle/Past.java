@@ -55,7 +55,8 @@ public final class Past {
     private final Map<String, Wish> firstTakeovers = new HashMap<>();
 
     /**
-     * The machines whose retired or forgotten hosts were dropped from the status. Each stays here until a document names it again.
+     * The machines whose retired or forgotten hosts were dropped from the status. Each stays here until a document
+     * names it again.
      */
     private final Set<Server> retired = new HashSet<>();
 
@@ -273,8 +274,8 @@ public final class Past {
     }
 
     /**
-     * Notes that the host's status has been deleted. If the host was retired or forgotten, a takeover that is declared again may be
-     * an old one that is already spent.
+     * Notes that the host's status has been deleted. If the host was retired or forgotten, a takeover that is declared
+     * again may be an old one that is already spent.
      */
     void dropped(String host) {
         Tie tie = ties.get(host);

@@ -140,7 +140,7 @@ final class Edits {
         }
     }
 
-    /** Removes a host and forgets it. The person often thinks better of it, sometimes before the daemon has answered. */
+    /** Removes a host and forgets it. The person often reverts that, sometimes before the daemon has answered. */
     private void forget() {
         Forge.Commit before = world.forge.main();
         if (!person.wishes().isEmpty()) {
