@@ -35,6 +35,7 @@ public record Plan(
         POWER_ON,
         STAGE_BIOS,
         CHANGE_PASSWORD,
+        READMIT,
         FORGET,
         RENAME,
         HOLD
@@ -79,6 +80,7 @@ public record Plan(
 
     public static Plan of(
             DesiredState desired, Map<String, HostRecord> records, @Nullable FleetFile fleet, Instant now) {
-        return new Planner(desired, records, fleet, now).plan();
+        PlannedReadmissions readmissions = PlannedReadmissions.of(desired, records);
+        return new Planner(readmissions.desired(), records, fleet, now).plan(readmissions.steps());
     }
 }
