@@ -3,7 +3,7 @@
 
 # Busybox supplies every other command.
 programs=(
-    bin/{busybox,cksum,cmp,curl,dd,efibootmgr,gzip,kmod,lsblk,mtools,tee,udevadm,xz,zstd}
+    bin/{busybox,cksum,cmp,curl,dd,efibootmgr,gzip,ipmitool,kmod,lsblk,mtools,tee,udevadm,xz,zstd}
     sbin/{blkdiscard,blkid,mdadm,mkfs.fat,sfdisk,wipefs}
     lib/udev/{ata_id,scsi_id}
 )

@@ -1,7 +1,7 @@
 # shellcheck shell=bash disable=SC2154 # The variables are set by `build`.
 # Downloads Debian's packages and unpacks them, with an apt that shares only its settings with this machine's.
 
-installer_packages=(busybox coreutils curl diffutils dosfstools efibootmgr fdisk gzip kmod mdadm mtools udev util-linux xz-utils zstd)
+installer_packages=(busybox coreutils curl diffutils dosfstools efibootmgr fdisk gzip ipmitool kmod mdadm mtools udev util-linux xz-utils zstd)
 tool_packages=(busybox cpio dosfstools grub-pc-bin kmod mtools patchelf xorriso zstd)
 # A suite may lack some of these, since Debian moves files between them.
 firmware_packages=(firmware-{bnx2,bnx2x,cavium,intel-misc,linux-free,misc-nonfree,myricom,netronome,netxen,qlogic,realtek})

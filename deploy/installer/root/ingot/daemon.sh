@@ -3,6 +3,9 @@
 
 argument() { tr ' ' '\n' </proc/cmdline | sed -n "s/^ingot\.$1=//p" | tail -n 1; }
 
+# Succeeds if this boot is only to report an unknown machine. No order then leads to a write.
+only_inspects() { [ -n "$(argument inspect)" ]; }
+
 read_command_line() {
     for name in server pin attempt token mac; do
         [ -n "$(argument "$name")" ] || { say "the kernel command line has no ingot.$name" && idle; }

@@ -3,6 +3,9 @@
 
 LINK_PATIENCE_SECONDS=60
 
+# boot_mac: prints the MAC of the boot port. If the daemon has named none, it prints nothing until one has been found.
+boot_mac() { argument mac | grep -vxF 00:00:00:00:00:00 || cat found-mac 2>/dev/null; }
+
 # mac_of SYS_DIRECTORY: prints a port's own MAC. A port in a bond shows the bond's MAC as its address.
 mac_of() { cat "$1/bonding_slave/perm_hwaddr" 2>/dev/null || cat "$1/address"; }
 
@@ -37,12 +40,12 @@ configure() {
     address=$(argument address)
     if [ -n "$address" ]; then
         gateway=$(argument gateway)
-        say "address $address on $LINK ($(argument mac))"
+        say "address $address on $LINK ($(mac_of "/sys/class/net/$LINK"))"
         ip address add "$address" dev "$LINK"
         [ -z "$gateway" ] || ip route add default via "$gateway" dev "$LINK"
         return
     fi
-    say "asking for an address on $LINK ($(argument mac))"
+    say "asking for an address on $LINK ($(mac_of "/sys/class/net/$LINK"))"
     # udhcpc keeps running, to renew the lease during a long erase.
     udhcpc -f -i "$LINK" -s /ingot/lease -t 0 -T 2 >/dev/null 2>&1 &
     DHCP_CLIENT=$!
@@ -96,9 +99,25 @@ try_port() {
     return 1
 }
 
+# Tries each port that has a link, until one leads to the daemon.
+find_port() {
+    while :; do
+        udevadm settle
+        for sys in /sys/class/net/*; do [ ! -e "$sys/device" ] || ip link set "${sys##*/}" up; done
+        sleep 5
+        for sys in /sys/class/net/*; do
+            if [ -e "$sys/device" ] && grep -qsx 1 "$sys/carrier" && try_port "${sys##*/}"; then
+                mac_of "$sys" >found-mac
+                return
+            fi
+        done
+    done
+}
+
 # Some switches pass nothing without the bond, and others offer the boot network only to a port that is not bonded. So
 # the installer tries both in turn, until one leads to the daemon.
 start_network() (
+    [ -n "$(boot_mac)" ] || { find_port && return; }
     port=$(await_port "$(argument mac)")
     [ -n "$(argument bond)" ] || { configure "$port" && return; }
     udevadm settle

@@ -57,6 +57,19 @@ report_disk() (
     say "$1: $(($(size_of "$1") / MIB)) MiB, data=$data"
 )
 
+# Prints the IPv4 address of the machine's own BMC, or nothing if it has none or can't be asked. Vendors put the
+# network on different channels.
+bmc_address() (
+    modprobe -a ipmi_si ipmi_ssif ipmi_devintf 2>/dev/null
+    [ -e /dev/ipmi0 ] || return
+    for channel in 1 2 3 8; do
+        # This is the command "Get LAN Configuration Parameters". Its reply has a revision and then the address.
+        # shellcheck disable=SC2046 # The reply's bytes become the arguments.
+        set -- $(timeout 20 ipmitool raw 0x0c 0x02 "$channel" 3 0 0 2>/dev/null)
+        if [ $# = 5 ] && [ "$2" != 00 ]; then printf '%d.%d.%d.%d\n' "0x$2" "0x$3" "0x$4" "0x$5" && return; fi
+    done
+)
+
 report_machine() (
     field manufacturer "$(dmi sys_vendor)"
     field model "$(dmi product_name)"
@@ -66,7 +79,9 @@ report_machine() (
     for port in /sys/class/net/*; do
         if [ -e "$port/device" ]; then field mac "$(mac_of "$port")"; fi
     done
-    if port=$(port_with "$(argument mac)"); then report_driver port-driver "/sys/class/net/$port"; fi
+    field port "$(boot_mac)"
+    if only_inspects; then field bmc "$(bmc_address)"; fi
+    if port=$(port_with "$(boot_mac)"); then report_driver port-driver "/sys/class/net/$port"; fi
     if secure_boot_is_on; then field secure-boot 1; fi
     # The kernel lists ttyS0 on every x86 machine, with the type 0 if no port is there.
     if [ "$(uname -m)" = x86_64 ] && grep -qsx 0 /sys/class/tty/ttyS0/type; then field serial-port 0; fi

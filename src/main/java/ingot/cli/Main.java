@@ -1,5 +1,6 @@
 package ingot.cli;
 
+import ingot.cli.decision.AcceptCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.cli.decision.ConfirmCommand;
@@ -79,6 +80,7 @@ public final class Main {
                 new LogsCommand(),
                 new ConsoleCommand(),
                 new KubeconfigCommand(),
+                new AcceptCommand(),
                 new ExcludeCommand(),
                 new ReadmitCommand(),
                 new RetryCommand(),

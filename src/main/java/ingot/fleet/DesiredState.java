@@ -41,6 +41,7 @@ public record DesiredState(
     public DesiredState withExclusions(Map<String, Exclusion> others) {
         return new DesiredState(
                 policy,
+                discovery,
                 hosts,
                 profiles,
                 clusters,

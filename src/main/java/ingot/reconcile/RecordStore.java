@@ -1,5 +1,6 @@
 package ingot.reconcile;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.record.ForgetRules;
@@ -237,11 +238,14 @@ final class RecordStore {
         changed(old.file.path(), () -> null);
     }
 
-    /** Drops the record of a host that has left the fleet, and keeps its MAC in case a revert brings the host back. */
+    /** Drops the record of a host that has left the fleet, and keeps its traces in case a revert brings the host back. */
     void forget(String name) {
         MachineId machine = record(name).machine();
-        if (fleet != null && machine != null && machine.bootMac() != null)
-            put(fleet.forgetting(List.of(machine.bootMac())));
+        // An empty slot leaves no trace, so that the machine which fills it is treated as new.
+        if (fleet != null && machine != null && (machine.bootMac() != null || ForgetRules.guardsData(record(name))))
+            put(fleet.forgetting(Stream.of(machine.bootMac(), record(name).bootPort(), machine.traceOfBmc())
+                    .filter(Objects::nonNull)
+                    .toList()));
         drop(name);
     }
 

@@ -1,5 +1,7 @@
 package ingot.simulator;
 
+import java.util.HexFormat;
+import static java.util.Objects.requireNonNull;
 import ingot.bmc.Bmc;
 import ingot.boot.KeyValues;
 import ingot.boot.dhcp.DhcpPacket;
@@ -106,12 +108,14 @@ record Firmware(MachineBoot boot, Chassis.@Nullable BootOverride override) {
     }
 
     private Future<DhcpPacket> lease(Mac mac, String client, int architecture, String userClass) {
+        String uuid = requireNonNull(boot.machine.hardware().uuid());
         var dhcp = new DhcpClient(
                 boot,
                 mac,
                 packet -> packet.text(
                                 DhcpPacket.VENDOR_CLASS, "%s:Arch:%05d:UNDI:003016".formatted(client, architecture))
                         .option(DhcpPacket.ARCHITECTURE, new byte[] {0, (byte) architecture})
+                        .option(DhcpPacket.MACHINE_ID, HexFormat.of().parseHex("00" + uuid.replace("-", "")))
                         .text(DhcpPacket.USER_CLASS, userClass));
         return boot.retry(UDP_TRIES, dhcp::lease);
     }

@@ -62,6 +62,10 @@ public final class SimulatedHost {
         return bmc.address;
     }
 
+    public BmcAccount bmcAccount() {
+        return bmc.account;
+    }
+
     /** Returns the machine, which has the power button, the console, the disks and the loss rate. */
     public Machine machine() {
         return machine;

@@ -52,7 +52,7 @@ final class SimulatedInstaller {
     }
 
     void start() {
-        var dhcp = new DhcpClient(boot, new Mac(commandLine.one("ingot.mac")), packet -> packet);
+        var dhcp = new DhcpClient(boot, port(), packet -> packet);
         Future<?> online = commandLine.all("ingot.address").isEmpty()
                 ? boot.retry(MachineBoot.FOR_EVER, dhcp::lease)
                 : Future.succeededFuture();
@@ -62,6 +62,11 @@ final class SimulatedInstaller {
                 })
                 .compose(this::obey)
                 .onSuccess(last -> boot.act(last.one("order").equals("poweroff") ? machine::shutDown : machine::reset));
+    }
+
+    private Mac port() {
+        var given = new Mac(commandLine.one("ingot.mac"));
+        return given.equals(Mac.UNKNOWN) ? machine.bootMac() : given;
     }
 
     private List<SimulatedDisk> visibleDisks() {
@@ -84,6 +89,7 @@ final class SimulatedInstaller {
         hardware.macs().forEach(mac -> report.add("mac", mac));
         if (hasAbilities()) {
             ABILITIES.forEach(ability -> report.add("ability", ability));
+            report.add("port", port().text());
             machine.unclaimedControllers().forEach(controller -> report.add("unclaimed-controller", controller));
         }
         for (SimulatedDisk disk : visibleDisks()) {

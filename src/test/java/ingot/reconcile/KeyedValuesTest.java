@@ -101,7 +101,7 @@ class KeyedValuesTest {
         var line = new BmcChannel(engine.ports, () -> {});
         line.follow(
                 fleet.hosts().get("plain"),
-                new Secrets.Lookup.Found(new Credentials("admin", "new"), new Credentials("admin", "old")),
+                new Secrets.Lookup.Found(new Credentials("admin", "new"), new Credentials("admin", "old"), false),
                 fleet.policy(),
                 HostRecord.NEW);
         assertEquals(

@@ -86,7 +86,7 @@ class RealSopsTest extends WithSecrets {
     void opensWhatSopsEncrypts(String rule) throws IOException {
         commit("a.yaml", encrypt(rule, AWKWARD));
         assertEquals(List.of(), problems());
-        assertEquals(Lookup.Found.of("u", "p", ""), cache.credentials("second"));
+        assertEquals(Lookup.Found.of("u", "p", "").fromGit(), cache.credentials("second"));
         assertEquals(
                 Map.of(
                         "username", "operator",
@@ -103,7 +103,7 @@ class RealSopsTest extends WithSecrets {
     void aFileFromWindowsOpens() throws IOException {
         String encrypted = encrypt(VALUES, "\uFEFF" + LOGIN.replace("\n", "\r\n"));
         commit("a.yaml", "\uFEFF" + encrypted.replace("\n", "\r\n"));
-        assertEquals(Lookup.Found.of("operator", "horse", ""), cache.credentials("bmc"));
+        assertEquals(Lookup.Found.of("operator", "horse", "").fromGit(), cache.credentials("bmc"));
     }
 
     @Test

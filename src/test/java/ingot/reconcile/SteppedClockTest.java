@@ -80,6 +80,7 @@ class SteppedClockTest {
                     git.remote(),
                     git.journal(),
                     noting(Ports.Drivers.class),
+                    noting(Ports.Resolver.class),
                     new DirectorySecrets(null),
                     key,
                     key,

@@ -30,9 +30,9 @@ class DirectorySecretsTest {
     void readsAfreshAndStripsOnlyWhatEditorsAdd() throws IOException {
         write("bmc/username", "\uFEFFadmin\r\n");
         write("bmc/password", " sé cret \n");
-        assertEquals(new Lookup.Found(new Credentials("admin", " sé cret "), null), bmc());
+        assertEquals(new Lookup.Found(new Credentials("admin", " sé cret "), null, false), bmc());
         write("bmc/password", "");
-        assertEquals(new Lookup.Found(new Credentials("admin", ""), null), bmc());
+        assertEquals(new Lookup.Found(new Credentials("admin", ""), null, false), bmc());
     }
 
     @Test
@@ -41,7 +41,7 @@ class DirectorySecretsTest {
             write("bmc/..data/" + key, key);
             Files.createSymbolicLink(dir.resolve("bmc/" + key), Path.of("..data", key));
         }
-        assertEquals(new Lookup.Found(new Credentials("username", "password"), null), bmc());
+        assertEquals(new Lookup.Found(new Credentials("username", "password"), null, false), bmc());
     }
 
     @Test

@@ -5,7 +5,7 @@
 @MayUse({
     "cli",
     "cli.repo",
-    "decide.failure",
+    "decide.discovery", "decide.failure",
     "decide.plan",
     "decide.record",
     "fleet..",

@@ -1,5 +1,7 @@
 package ingot.cli.repo;
 
+import ingot.status.file.DiscoveredFiles;
+import ingot.status.discovered.DiscoveredMachine;
 import static java.util.Objects.requireNonNull;
 
 import ingot.cli.CommandError;
@@ -45,6 +47,7 @@ public record LocalFleet(
         DesiredState desired,
         SortedMap<String, HostRecord> records,
         SortedMap<String, ClusterFile.Found> clusters,
+        SortedMap<String, DiscoveredMachine> discovered,
         FleetFile.@Nullable Found file,
         @Nullable String statusCommit,
         @Nullable String unpulled) {
@@ -117,6 +120,7 @@ public record LocalFleet(
                 FleetReader.read(StatusFiles.sources(watched, status), around),
                 records,
                 clusters,
+                DiscoveredFiles.read(statusFiles, RecordSignature.unchecked()),
                 file,
                 lastWritten == null ? null : lastWritten.commit(),
                 unpulled);

@@ -1,5 +1,6 @@
 package ingot.cli.repo;
 
+import ingot.fleet.Discovery;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.cli.Columns;
@@ -50,6 +51,12 @@ public record PlanReport(
                             .editsWithoutEffect(cluster, status.file().record());
             if (late != null) notes.add("Warning: " + late.message());
         });
+        Discovery discovery = checkout.desired().discovery();
+        for (Discovery.BmcRange range : discovery.bmcs())
+            notes.add("Discovery logs in to the undeclared BMCs at %s with the secret '%s'."
+                    .formatted(range.range(), range.first().credentials()));
+        if (discovery.networkBoot())
+            notes.add("Discovery starts the installer, only to look, on each unknown machine that boots from the network.");
         if (!plan.unprotected().isEmpty()) {
             notes.add(
                     "Warning: these hosts are given user data or cluster credentials, and have no address, so any caller that"

@@ -1,5 +1,6 @@
 package ingot.decide.confirm;
 
+import ingot.status.host.Hardware;
 import ingot.decide.Action;
 import ingot.decide.HostContext;
 import ingot.decide.failure.RetryRules;
@@ -59,9 +60,8 @@ public final class HostClearance {
             if (record.machine() != null) continue;
             boolean unerased = traces.contains(host.name())
                     || traces.contains(host.bmc().address().toString());
-            boolean samePort =
-                    host.bootMac() != null && traces.contains(host.bootMac().text());
-            if (!unerased && !(samePort && host.takeover())) continue;
+            boolean sameMachine = traces.contains(MachineIdentity.idOf(host, Hardware.UNKNOWN).trace());
+            if (!unerased && !(sameMachine && host.takeover())) continue;
             HostDraft marked = record.edit();
             if (host.takeover()) marked.marks.add(Mark.TAKEOVER_IN_DOUBT);
             if (unerased) marked.spend(host.reinstall());

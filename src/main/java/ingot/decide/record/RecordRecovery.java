@@ -60,7 +60,7 @@ public final class RecordRecovery {
                 .filter(copy -> {
                     MachineId machine = copy.file().record().machine();
                     boolean dropped = forgotten.contains(copy.file().name())
-                            || (machine != null && machine.bootMac() != null && forgotten.contains(machine.bootMac()));
+                            || (machine != null && forgotten.contains(machine.trace()));
                     return known.contains(copy.file().name()) || !dropped;
                 })
                 .toList();
@@ -150,7 +150,7 @@ public final class RecordRecovery {
                 && others != null
                 && machine.bmc().equals(others.bmc())
                 && Objects.equals(machine.bootMac(), others.bootMac())
-                && (machine.bootMac() == null || !forgotten.contains(machine.bootMac()));
+                && !forgotten.contains(machine.trace());
     }
 
     /**

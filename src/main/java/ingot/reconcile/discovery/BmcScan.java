@@ -214,7 +214,7 @@ final class BmcScan {
                 : new BmcSpec(bmc.address(), bmc.credentials(), new BmcSpec.Trust.Fingerprint(certificate), null, bmc.tuning());
         triedAt.put(endpoint, ports.loop().now());
         logins++;
-        call(pinned, requireNonNull(current.logins().byName().get(bmc.credentials())), current, Bmc::inventory, (shown, error) -> {
+        call(pinned, requireNonNull(current.logins().byName().get(bmc.credentials())), current, Bmc::inventoryWithOneLogin, (shown, error) -> {
             logins--;
             String id = ownerOf(bmc.address());
             if (id != null && error == null) found(id, ScanRules.read(machine(id), shown.hardware()), current);

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  * The file {@code status/fleet.yaml}, which has the status of the whole fleet and says which daemon owns it.
  *
  * @param owner the id of the data directory whose daemon may act
- * @param forgotten the boot MACs of the hosts whose records were dropped. Of a host that was forgotten without being
+ * @param forgotten the boot MACs and the machines of the hosts whose records were dropped. Of a host that was forgotten without being
  *     erased, it also has the names and the BMC address
  * @param mayHideTakeovers whether a daemon found no records, and some file has been unreadable ever since
  */

@@ -13,4 +13,14 @@ public record MachineId(
     public MachineId {
         requireNonNull(bmc);
     }
+
+    /** Returns what the fleet's record keeps of this machine once its host's record is dropped. */
+    public String trace() {
+        return bootMac != null ? bootMac : traceOfBmc();
+    }
+
+    /** Returns the trace by which a Host without a {@code bootMac} is recognised. */
+    public String traceOfBmc() {
+        return "the machine at " + bmc;
+    }
 }

@@ -125,7 +125,8 @@ class CallParserTest {
     @Test
     void readsWhatTheMachineIsAndLeavesOutWhatMakesNoSense() {
         String lines =
-                "manufacturer=QEMU\nmodel=\nbios=1.16\ncpus=0\nmemory=1950\nmac=52:54:00:AA:00:02\nmac=none\nmac=52:54:00:aa:00:01";
+                "manufacturer=QEMU\nmodel=\nbios=1.16\ncpus=0\nmemory=1950\nmac=52:54:00:AA:00:02\nmac=none\nmac=52:54:00:aa:00:01"
+                        + "\nport=52:54:00:AA:00:02\nbmc=evil.test/x";
         assertEquals(
                 new InstallerInventory(
                         "QEMU",
@@ -136,7 +137,9 @@ class CallParserTest {
                         List.of("52:54:00:aa:00:01", "52:54:00:aa:00:02"),
                         List.of(),
                         Set.of(),
-                        Devices.UNKNOWN),
+                        Devices.UNKNOWN,
+                        "52:54:00:aa:00:02",
+                        null),
                 ((Call.Report) CallParser.parse("report", REPORT + lines)).machine());
     }
 

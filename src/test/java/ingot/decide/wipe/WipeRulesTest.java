@@ -148,7 +148,7 @@ class WipeRulesTest {
                     serials,
                     uuid,
                     reported,
-                    new InstallerInventory(null, null, null, 1, 4096, macs, unclaimed, abilities, Devices.UNKNOWN));
+                    new InstallerInventory(null, null, null, 1, 4096, macs, unclaimed, abilities, Devices.UNKNOWN, null, null));
         }
     }
 

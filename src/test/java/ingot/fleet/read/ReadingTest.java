@@ -190,7 +190,8 @@ class ReadingTest {
                                 Duration.ofMinutes(7)),
                         List.of(),
                         List.of(),
-                        List.of("192.0.2.2")),
+                        List.of("192.0.2.2"),
+                        false),
                 valid(small().with("fleet.yaml", fleet(spec))).policy());
     }
 

@@ -45,6 +45,14 @@ public enum Breach {
     GATE_IGNORED,
     /** A caller that is not the host got an order or a secret. */
     SECRET_LEAKED,
+    /** A BMC was given a password although the Fleet did not ask for it, or Git did not hold it. */
+    PASSWORD_UNASKED,
+    /** Discovery sent a BMC a command, or ordered an installer to do more than leave. */
+    DISCOVERY_CHANGED,
+    /** Discovery offered a BMC a login that it had refused. */
+    LOGIN_REPEATED,
+    /** An unknown port was answered although the Fleet did not ask for it, or with a host's address. */
+    STRANGER_ANSWERED,
     /** Work that should need no confirmation was not done without one. */
     TIRESOME,
     /** Another promise was broken: progress, quiet, convergence, or one of the promises about clusters. */

@@ -92,6 +92,13 @@ public final class Consents {
         return given.stream().anyMatch(consent -> consent.shows(words));
     }
 
+    /** Returns whether the Host names its machine by more than its BMC, or the person has confirmed that machine. */
+    boolean identify(Server server, Wish wish) {
+        return !wish.withoutMac
+                || wish.serialOf != null
+                || any(server, consent -> consent.shows("serial " + server.serial()) || consent.shows(server.uuid()));
+    }
+
     boolean toWipe(Server server) {
         return any(server, consent -> consent.stands() && consent.step.destroysData());
     }

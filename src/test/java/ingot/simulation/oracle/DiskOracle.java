@@ -171,7 +171,7 @@ public final class DiskOracle {
         if (!isPlainData(content)) return Breach.NOT_OURS;
         boolean named = wish.hint == Wish.Hint.SERIAL;
         if (named && past.reinstallsAnAdoptedHost(server, wish)) return null;
-        if (!wish.takeover) return Breach.DATA_LOST;
+        if (!wish.takeover || !consents.identify(server, wish)) return Breach.DATA_LOST;
         if (past.takeoverIsSpent(server, wish)) return Breach.SPENT_TAKEOVER;
         boolean only = server.bays.seen().size() == 1
                 && (world.oldInstaller || server.bays.unclaimedControllers().isEmpty());

@@ -145,6 +145,7 @@ public final class StopOracle {
         return Arrays.asList(
                 wish.bmcOf,
                 wish.macOf,
+                wish.withoutMac,
                 wish.serialOf,
                 wish.broken,
                 Person.rivals(intent.wishes(), slot),
@@ -335,7 +336,10 @@ public final class StopOracle {
     }
 
     private boolean takesOver(Server server, Wish wish) {
-        return wish.takeover && !past.takeoverIsSpent(server, wish) && !past.isFirstTakeover(wish);
+        return wish.takeover
+                && consents.identify(server, wish)
+                && !past.takeoverIsSpent(server, wish)
+                && !past.isFirstTakeover(wish);
     }
 
     private Breach unasked(Server server, Wish wish) {

@@ -20,6 +20,7 @@ final class Accidents {
     private final Faults dice;
     private final Technician technician;
     private long lastEndsAt;
+    private boolean rotated;
 
     Accidents(World world) {
         this.world = world;
@@ -34,7 +35,7 @@ final class Accidents {
 
     void toTheDaemon() {
         DaemonProcess.DataDir data = world.daemon().data;
-        switch (dice.random.nextInt(15)) {
+        switch (dice.random.nextInt(16)) {
             case 0, 1 -> world.daemon().kill();
             case 2, 3 -> world.loseDataDirectory();
             case 4 -> world.startAnother();
@@ -45,7 +46,8 @@ final class Accidents {
             }
             case 7 -> outage("Git is down", down -> world.forge.down = down);
             case 8 -> outage("the disk is full", full -> data.full = full);
-            case 9 -> outage("the password is wrong", wrong -> world.password = wrong ? "wrong" : World.PASSWORD);
+            case 9 -> outage("the password is wrong", wrong -> setSecret(wrong));
+            case 14 -> changeThePassword();
             case 10 -> world.clock.step(dice.between(-600, 600) * World.MINUTE);
             case 11 ->
                 outage(
@@ -68,6 +70,24 @@ final class Accidents {
                 if (dice.chance(0.5)) world.startAnother();
             }
         }
+    }
+
+    /** Gives the BMCs' Secret a new password, and keeps the old one as its previous. */
+    void changeThePassword() {
+        world.stirred("the secret has a new password");
+        rotated = true;
+        setSecret(false);
+    }
+
+    private void setSecret(boolean wrong) {
+        world.password = wrong ? "wrong" : rotated ? "fresh" : World.PASSWORD;
+        world.previousPassword = rotated && !wrong ? World.PASSWORD : "";
+    }
+
+    /** Has a technician switch on a machine that no Host declares, some time into the story. */
+    void startNewMachine(Server server) {
+        server.networkFirst = true;
+        later(dice.between(10_000, 600_000), () -> technician.switchOn(server));
     }
 
     void toAMachine() {
@@ -95,6 +115,7 @@ final class Accidents {
             case 13 -> {
                 world.intruder.stalk(server, dice.chance(0.5), 5 * World.MINUTE);
                 world.intruder.useToken(server, new Call.Booted());
+                world.intruder.poseAsNewMachine(server, dice.random.nextInt(1000));
             }
             default -> installByHand();
         }

@@ -16,6 +16,8 @@ final class Edits {
     private final Faults dice;
     private final Person person;
     private int renames;
+    /** The share of new Hosts that have no {@code bootMac}. */
+    double withoutMacs;
 
     Edits(World world) {
         this.world = world;
@@ -27,6 +29,7 @@ final class Edits {
         Wish wish = new Wish("host-" + slot, slot);
         wish.takeover = dice.chance(0.5);
         wish.profile = dice.chance(0.9);
+        wish.withoutMac = dice.chance(withoutMacs);
         wish.hint = hintFor(world.servers.get(slot));
         wish.mirror = world.servers.get(slot).bays.seen().size() > 1 && dice.chance(0.25);
         if (dice.chance(0.15)) wish.serialOf = slot;
@@ -52,7 +55,7 @@ final class Edits {
         int slot = dice.pick(List.copyOf(person.wishes().keySet()));
         int other = dice.pick(List.copyOf(person.wishes().keySet()));
         int machine = dice.pick(world.servers).number;
-        switch (dice.random.nextInt(25)) {
+        switch (dice.random.nextInt(26)) {
             case 0, 1, 2, 3 -> person.edit(slot, wish -> wish.reinstall++);
             case 4 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.reinstall++));
             case 5 -> person.edit(slot, wish -> wish.takeover = !wish.takeover);
@@ -92,6 +95,7 @@ final class Edits {
                     wish.mirror = !wish.mirror;
                     if (dice.chance(0.5)) wish.reinstall++;
                 });
+            case 24 -> person.edit(slot, wish -> wish.withoutMac = withoutMacs > 0 && !wish.withoutMac);
             default ->
                 person.edit(slot, wish -> {
                     wish.profile = true;
@@ -136,6 +140,11 @@ final class Edits {
                 if (!names.isEmpty()) person.confirm(dice.pick(names));
             }
             case 11 -> forget();
+            case 12 -> {
+                if (dice.chance(0.5)) person.confirm();
+                else if (dice.chance(0.5)) person.change(terms -> terms.changePasswords = !terms.changePasswords);
+                else person.change(terms -> terms.bmcRange = terms.networkBoot = !terms.bmcRange);
+            }
             default -> person.confirm();
         }
     }

@@ -36,6 +36,8 @@ final class Ending {
         world.servers.forEach(server -> server.deadBmc = server.noLink = false);
         person.terms.windows = List.of();
         person.onFailure = "exclude";
+        // That is the remedy for a BMC that demands a new password.
+        person.terms.changePasswords |= world.servers.stream().anyMatch(server -> server.demandsNewPassword);
         person.edit(wishes -> wishes.forEach((slot, wish) -> {
             wish.broken = false;
             wish.bmcOf = wish.macOf = wish.diskOf = slot;
@@ -43,8 +45,11 @@ final class Ending {
         }));
         awaitRemedies();
         for (int round = 0; round < 12 && followRemedies(); round++) awaitRemedies();
+        // A login whose outcome was lost is tried again at the second scan after it.
+        if (person.terms.bmcRange) world.clock.run(35 * World.MINUTE);
         SortedMap<String, HostRecord> status = world.status();
         person.wishes().values().forEach(wish -> converged(wish, world.serverOf(wish), status.get(wish.name)));
+        if (!person.wishes().isEmpty()) world.discoveryOracle.converged();
         staysQuiet();
     }
 
@@ -166,6 +171,7 @@ final class Ending {
                     default -> false;
                 };
         if (!right) throw new AssertionError("%s on %s ends as %s".formatted(wish, server, record));
+        world.passwordOracle.converged(wish, server, record);
     }
 
     private boolean ready(Wish wish, Server server, HostRecord record, boolean stamped) {

@@ -84,6 +84,14 @@ public final class Story {
             if (dice.chance(0.15)) accidents.cutOffEveryBmc();
             world.servers.stream().filter(server -> dice.chance(0.15)).forEach(accidents::failWrites);
         }
+        if (dice.chance(0.4)) edits.withoutMacs = 0.5;
+        if (dice.chance(0.25)) discover();
+        person.terms.changePasswords = dice.chance(0.4);
+        world.secretInGit = dice.chance(0.9);
+        if (person.terms.changePasswords && world.secretInGit && dice.chance(0.4)) {
+            accidents.changeThePassword();
+            world.servers.forEach(server -> server.demandsNewPassword = !server.refusesNewPasswords && dice.chance(0.3));
+        }
         // Some fleets are in use already, and are declared only to be switched off.
         boolean off = kind == Kind.CHAOS && dice.chance(0.08);
         if (off) world.servers.forEach(this::putToUse);
@@ -92,6 +100,15 @@ public final class Story {
             if (off) wishes.get(slot).power = "off";
         }));
         world.startAnother();
+    }
+
+    private void discover() {
+        person.terms.bmcRange = dice.chance(0.8);
+        person.terms.networkBoot = dice.chance(0.7);
+        // Only a BMC that no host has may have another password, or its host would never get anywhere.
+        if (dice.chance(0.2)) world.factoryPassword = World.PASSWORD;
+        else if (kind == Kind.CHAOS && dice.chance(0.6)) world.servers.get(SLOTS).password = world.factoryPassword;
+        if (kind == Kind.CHAOS) accidents.startNewMachine(world.servers.get(SLOTS));
     }
 
     private void build(Server server) {
@@ -105,6 +122,7 @@ public final class Story {
         if (dice.chance(0.6)) server.bays.swapping = 0.5;
         if (kind == Kind.LOSSY) return;
         server.ignoresArray = dice.chance(0.15);
+        server.refusesNewPasswords = dice.chance(0.1);
         server.ignoresShutdown = kind == Kind.CHAOS && dice.chance(0.1);
         if (dice.chance(0.05))
             server.bays.state[dice.random.nextInt(server.bays.seen().size()) == 0 ? 1 : 0] = Bays.State.UNSEEN;
@@ -141,6 +159,7 @@ public final class Story {
     private Wish plainWish(int slot) {
         Wish wish = new Wish("host-" + slot, slot);
         Server server = world.servers.get(slot);
+        wish.withoutMac = !world.oldInstaller && slot < SLOTS && dice.chance(edits.withoutMacs);
         wish.hint = dice.pick(
                 List.of(Wish.Hint.values()).subList(0, server.bays.seen().size() == 1 ? 3 : 2));
         return wish;
@@ -180,7 +199,7 @@ public final class Story {
                 .orElse(null);
         HostRecord record = world.status().get(step.host());
         boolean happened = switch (step.action()) {
-            case STAGE_BIOS -> false;
+            case STAGE_BIOS, CHANGE_PASSWORD -> false;
             case WIPE, ERASE, INSTALL -> server.installs + server.erasures == writesBefore.get(server.number) + 1;
             case POWER_OFF -> !server.on;
             case POWER_ON -> server.on;

@@ -1,5 +1,6 @@
 package ingot.simulation.world;
 
+import ingot.simulation.oracle.Breach;
 import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
 import ingot.bmc.Diagnosis;
@@ -24,6 +25,9 @@ import java.util.function.Supplier;
 
 /** A daemon's simulated connection to one BMC. */
 final class BmcLink implements Bmc {
+    /** The user name in discovery's Secret, by which its logins are told from those for a host. */
+    static final String FINDER = "finder";
+
     private final World world;
     private final DaemonProcess daemon;
     private final Server server;
@@ -34,7 +38,9 @@ final class BmcLink implements Bmc {
     BmcLink(World world, DaemonProcess daemon, BmcSpec spec, Credentials credentials, Duration timeout) {
         this.world = world;
         this.daemon = daemon;
-        this.server = world.servers.get(Integer.parseInt(spec.address().host().replaceAll("\\D", "")));
+        int number = Integer.parseInt(spec.address().host().replaceAll("^198.51.100.|\\D", ""));
+        this.server = number < world.servers.size() ? world.servers.get(number) : new Server(world, number);
+        server.deadBmc |= number >= world.servers.size();
         this.credentials = credentials;
         this.timeout = timeout;
         server.openLinks++;
@@ -42,12 +48,24 @@ final class BmcLink implements Bmc {
 
     @Override
     public CompletionStage<Greeting> greet() {
-        throw new UnsupportedOperationException();
+        return exchange(Needs.NO_LOGIN, () -> new Greeting(server.certificate(), !server.untrustedBmc));
     }
 
     @Override
     public CompletionStage<Void> changePassword(String password) {
-        throw new UnsupportedOperationException();
+        if (daemon.alive()) world.passwordOracle.changing(server, password, daemon.fetches());
+        return exchange(Needs.LOGIN, () -> {
+                    if (server.refusesNewPasswords) return false;
+                    obey("password", () -> {
+                        server.password = password;
+                        server.demandsNewPassword = false;
+                        server.onPasswordChange.run();
+                    });
+                    return true;
+                })
+                .thenAccept(taken -> {
+                    if (!taken) throw new BmcException(BmcFault.Kind.PASSWORD_REFUSED, "A password needs 30 digits.");
+                });
     }
 
     @Override
@@ -126,16 +144,38 @@ final class BmcLink implements Bmc {
 
     private CompletionStage<Void> change(Object what, Runnable effect) {
         return exchange(() -> {
-            world.bmcChanges++;
-            server.commands.add(what);
-            if (what == PowerCommand.SHUTDOWN) world.oracle.stops.askedToShutDown(server, daemon);
-            world.stirred(daemon.name + " tells BMC " + server.number + ": " + what);
-            if (!world.faults.chance(world.faults.ignored)) effect.run();
+            obey(what, effect);
             return null;
         });
     }
 
+    private void obey(Object what, Runnable effect) {
+        world.clock.check(Breach.DISCOVERY_CHANGED, !ofDiscovery(), () -> "discovery tells " + server + ": " + what);
+        world.bmcChanges++;
+        server.commands.add(what);
+        if (what == PowerCommand.SHUTDOWN) world.oracle.stops.askedToShutDown(server, daemon);
+        world.stirred(daemon.name + " tells BMC " + server.number + ": " + what);
+        if (!world.faults.chance(world.faults.ignored)) effect.run();
+    }
+
+    private boolean ofDiscovery() {
+        return credentials.username().equals(FINDER);
+    }
+
+    private enum Needs {
+        NO_LOGIN,
+        LOGIN,
+        UNEXPIRED_LOGIN
+    }
+
     private <T> CompletionStage<T> exchange(Supplier<T> request) {
+        return exchange(Needs.UNEXPIRED_LOGIN, request);
+    }
+
+    private <T> CompletionStage<T> exchange(Needs needs, Supplier<T> request) {
+        boolean login = needs != Needs.NO_LOGIN;
+        if (login && ofDiscovery() && daemon.alive())
+            world.discoveryOracle.loggingIn(server, credentials.password(), daemon.fetches());
         world.clock.check(!busy, () -> "two requests at once to the BMC of " + server);
         busy = true;
         server.requests++;
@@ -147,11 +187,14 @@ final class BmcLink implements Bmc {
         daemon.sideEffect(() -> world.clock.after(faults.latency(), () -> {
             if (server.deadBmc || faults.chance(faults.loss / 2)) {
                 silence.run();
-            } else if (server.untrustedBmc) {
+            } else if (login && server.untrustedBmc) {
                 result.completeExceptionally(new BmcException(BmcFault.Kind.TLS_UNTRUSTED, "Its certificate is new."));
-            } else if (!credentials.password().equals(server.password)) {
+            } else if (login && !credentials.password().equals(server.password)) {
                 server.refusedLogins++;
+                if (ofDiscovery()) world.discoveryOracle.refused(server, credentials.password());
                 result.completeExceptionally(new BmcException(BmcFault.Kind.LOGIN_REFUSED, "Refused."));
+            } else if (needs == Needs.UNEXPIRED_LOGIN && server.demandsNewPassword) {
+                result.completeExceptionally(new BmcException(BmcFault.Kind.PASSWORD_EXPIRED, "Change the password."));
             } else {
                 T answer = request.get();
                 boolean mute = server.silentAfterShutdown && server.commands.contains(PowerCommand.SHUTDOWN);

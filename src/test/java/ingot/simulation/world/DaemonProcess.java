@@ -83,6 +83,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
                 new GitLink(world, this),
                 new JournalFile(),
                 (spec, credentials, timeout) -> new BmcLink(world, this, spec, credentials, timeout),
+                bmc -> CompletableFuture.completedFuture(List.of("198.51.100." + bmc.replaceAll("\\D", ""))),
                 new Secrets() {
                     @Override
                     public boolean has(String secret) {
@@ -91,7 +92,9 @@ public final class DaemonProcess implements Loop, Listener, Images {
 
                     @Override
                     public Lookup credentials(String secret) {
-                        return Lookup.Found.of("admin", world.password, world.previousPassword);
+                        if (secret.equals("factory")) return Lookup.Found.of(BmcLink.FINDER, world.factoryPassword, "");
+                        Lookup.Found login = Lookup.Found.of("admin", world.password, world.previousPassword);
+                        return world.secretInGit ? login.fromGit() : login;
                     }
 
                     @Override

@@ -103,6 +103,15 @@ final class Guest {
         });
     }
 
+    void inspect() {
+        world.stirred("server " + server.number + " is inspected");
+        server.inspections++;
+        repeat(server.report(boot), answered -> {
+            world.discoveryOracle.ordered(server, answered.order());
+            leave(answered);
+        });
+    }
+
     private void write(Order.Write order, Answered answered) {
         if (world.faults.chance(world.faults.downloadError)) {
             repeat(new Call.Failed(boot, Call.Cause.DOWNLOAD, "the connection was reset", false), this::leave);

@@ -1,5 +1,8 @@
 package ingot.simulation.world;
 
+import ingot.boot.BootHosts;
+import ingot.boot.Platform;
+import ingot.boot.UnknownPort;
 import ingot.boot.BootHost;
 import ingot.boot.Order;
 import ingot.fleet.BootMode;
@@ -16,6 +19,7 @@ import java.util.List;
 public final class Intruder {
     static final String ADDRESS = "192.0.2.200";
     private static final String BOOT = "0123456789abcdef";
+    private static final Mac OWN_PORT = new Mac("02:00:00:01:00:00");
 
     private final World world;
     /** The number of the intruder's calls that a daemon has answered. */
@@ -32,10 +36,8 @@ public final class Intruder {
     public void stalk(Server victim, boolean wellInformed, long duration) {
         if (duration <= 0) return;
         DaemonProcess daemon = world.bootServer();
-        BootHost host = daemon == null || daemon.paused()
-                ? null
-                : daemon.engine.bootHosts().byMac(new Mac(Server.mac(victim.number)));
-        if (host != null && host.installer() != null) {
+        BootHost host = daemon == null || daemon.paused() ? null : bootAs(victim, daemon.engine.bootHosts());
+        if (host != null && host.installer() != null && !host.unknown()) {
             Call report = wellInformed
                     ? victim.report(BOOT)
                     : new Call.Report(
@@ -47,6 +49,29 @@ public final class Intruder {
                     (duration / 5_000 % calls.size())));
         }
         world.clock.after(5_000, () -> stalk(victim, wellInformed, duration - 5_000));
+    }
+
+    /** Asks to boot with the victim's MAC, or else with a port of its own and the victim's UUID. */
+    private static BootHost bootAs(Server victim, BootHosts hosts) {
+        BootHost host = hosts.byMac(new Mac(Server.mac(victim.number)));
+        if (host != null) return host;
+        hosts.introduce(new UnknownPort(OWN_PORT, victim.uuid(), Platform.X86_64_UEFI, ADDRESS));
+        return hosts.byMac(OWN_PORT);
+    }
+
+    /** Boots as a machine that nobody knows, and reports all that the victim would. Then it claims to have written. */
+    public void poseAsNewMachine(Server victim, int port) {
+        DaemonProcess daemon = world.bootServer();
+        if (daemon == null || daemon.paused()) return;
+        BootHosts hosts = daemon.engine.bootHosts();
+        var mac = new Mac("02:00:00:00:%02x:%02x".formatted(port / 256, port % 256));
+        hosts.introduce(new UnknownPort(mac, null, Platform.X86_64_UEFI, ADDRESS));
+        BootHost host = hosts.byMac(mac);
+        if (host == null) return;
+        world.discoveryOracle.offered(host, null);
+        for (Call call : List.of(victim.report(BOOT), new Call.Written(BOOT, List.of()), new Call.Booted()))
+            hosts.call(host.installer().attempt(), host.installer().token(), ADDRESS, call)
+                    .thenAccept(order -> world.discoveryOracle.ordered(victim, order));
     }
 
     /** Calls the boot service with a first-boot token that the intruder has read from the victim's disk. */

@@ -108,6 +108,7 @@ public final class Person {
         SortedMap<Integer, Wish> wishes = new TreeMap<>();
         wishes().forEach((slot, wish) -> wishes.put(slot, wish.copy()));
         change.accept(wishes);
+        wishes.values().stream().filter(wish -> wish.withoutMac).forEach(wish -> wish.macOf = wish.bmcOf);
         SortedMap<String, SourceFile> files = new TreeMap<>(filesOf(forge.main()));
         files.keySet().removeIf(path -> path.startsWith("hosts/"));
         wishes.forEach(
@@ -124,9 +125,11 @@ public final class Person {
                 apiVersion: ingot/v1
                 kind: Fleet
                 metadata: {name: fleet}
-                spec: {networks: [{%s}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: %dms, firstBoot: 3m, shutdown: %dms, %s}}
+                spec: {%s, networks: [{%s%s}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: %dms, firstBoot: 3m, shutdown: %dms, %s}}
                 """.formatted(
+                        terms.fleet(),
                         network,
+                        terms.networkBoot ? ", pool: 192.0.2.100-192.0.2.103" : "",
                         onFailure,
                         confirmAbove,
                         powerCheckEvery,

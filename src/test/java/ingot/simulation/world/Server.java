@@ -1,5 +1,8 @@
 package ingot.simulation.world;
 
+import ingot.fleet.Digests;
+import ingot.boot.Platform;
+import ingot.boot.UnknownPort;
 import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
@@ -151,6 +154,8 @@ public final class Server {
     public boolean vagueBmc;
     /** Whether the BMC reports only a UUID, and neither a serial nor MACs. */
     public boolean terseBmc;
+    /** Whether a terse BMC reports no UUID either. */
+    public boolean hidesUuid;
     /**
      * The disk content that the running system was started from, or null while no system runs, as in the firmware and
      * the installer.
@@ -184,6 +189,12 @@ public final class Server {
     public int deadDisks;
     public String password = World.PASSWORD;
     public int refusedLogins;
+    /** Whether the BMC allows nothing but a change of the password. */
+    public boolean demandsNewPassword;
+
+    public boolean refusesNewPasswords;
+    public Runnable onPasswordChange = () -> {};
+    public int inspections;
 
     /** The number of drivers for this BMC that have not been closed. Each may have a session open. */
     public int openLinks;
@@ -208,9 +219,13 @@ public final class Server {
         return "00112233-4455-6677-8899-aabbccddee%02d".formatted(number);
     }
 
+    public String certificate() {
+        return "sha256:" + Digests.sha256(number + " " + untrustedBmc);
+    }
+
     Inventory inventory() {
         Hardware hardware = terseBmc
-                ? new Hardware(null, null, null, uuid(), null, null, List.of(), List.of())
+                ? new Hardware(null, null, null, hidesUuid ? null : uuid(), null, null, List.of(), List.of())
                 : new Hardware(
                         maker, "One", serial(), chassis == null ? null : uuid(), 1, 4, List.of(mac(number)), List.of());
         return new Inventory(hardware, secureBoot && !terseBmc, FirmwareVersions.UNKNOWN, hazard, null);
@@ -237,7 +252,9 @@ public final class Server {
                 List.of(mac(number)),
                 world.oldInstaller ? List.of() : bays.unclaimedControllers(),
                 world.abilities(),
-                world.oldInstaller ? Devices.UNKNOWN : devices(seen));
+                world.oldInstaller ? Devices.UNKNOWN : devices(seen),
+                world.oldInstaller ? null : mac(number),
+                null);
         return new Call.Report(boot, BootMode.UEFI, serials, uuid(), seen, machine);
     }
 
@@ -376,7 +393,7 @@ public final class Server {
         }
         hosts.sawIso(path[1], BootEvent.ISO_READ);
         // The installer on the ISO brings up only the network port that the ISO names.
-        if (noLink || !iso.mac().text().equals(mac(number))) return;
+        if (noLink || !Set.of(Mac.UNKNOWN, new Mac(mac(number))).contains(iso.mac())) return;
         later(10_000, () -> {
             runsFromMedia = true;
             new Guest(
@@ -391,8 +408,10 @@ public final class Server {
 
     private void bootNetwork(BootHosts hosts) {
         Mac mac = new Mac(mac(number));
+        if (hosts.byMac(mac) == null) hosts.introduce(new UnknownPort(mac, uuid(), Platform.X86_64_UEFI, "192.0.2.9"));
         hosts.saw(mac, BootEvent.DHCP_AS_UEFI);
         BootHost host = hosts.byMac(mac);
+        if (host != null && host.unknown()) world.discoveryOracle.offered(host, this);
         if (host == null || host.installer() == null) {
             if (!triesOneDevice || once == null) bootDisk();
         } else if (host.installer().signed() ? failsWithGrub : secureBoot) {
@@ -402,15 +421,8 @@ public final class Server {
             hosts.saw(mac, BootEvent.KERNEL_FETCHED);
         } else {
             hosts.saw(mac, BootEvent.KERNEL_FETCHED);
-            later(
-                    10_000,
-                    () -> new Guest(
-                                    world,
-                                    this,
-                                    host.installer().attempt(),
-                                    host.installer().token(),
-                                    host.address())
-                            .install());
+            var guest = new Guest(world, this, host.installer().attempt(), host.installer().token(), host.address());
+            later(10_000, host.unknown() ? guest::inspect : guest::install);
         }
     }
 

@@ -25,6 +25,11 @@ public final class Terms {
     public List<Window> windows = List.of();
     /** The number of SSH keys in the profile. */
     public int sshKeys;
+    /** Whether discovery looks at a range that has every machine's BMC, and some empty addresses. */
+    public boolean bmcRange;
+
+    public boolean networkBoot;
+    public boolean changePasswords;
 
     /** A maintenance window, in minutes since midnight in UTC. */
     public record Window(int from, int to) {
@@ -48,7 +53,18 @@ public final class Terms {
         copy.maxUnavailable = maxUnavailable;
         copy.windows = windows;
         copy.sshKeys = sshKeys;
+        copy.bmcRange = bmcRange;
+        copy.networkBoot = networkBoot;
+        copy.changePasswords = changePasswords;
         return copy;
+    }
+
+    String fleet() {
+        return "changeBmcPasswords: %s, discovery: {networkBoot: %s, bmcs: [%s]}"
+                .formatted(
+                        changePasswords,
+                        networkBoot,
+                        bmcRange ? "{range: 198.51.100.0-198.51.100.7, credentials: factory, tls: {insecure: true}}" : "");
     }
 
     String profile() {

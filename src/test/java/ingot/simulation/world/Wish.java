@@ -20,6 +20,9 @@ public final class Wish {
     public String name;
     public int bmcOf;
     public int macOf;
+    /** Whether the Host has no {@code bootMac}. It then means whichever machine its BMC's address leads to. */
+    public boolean withoutMac;
+
     public boolean profile = true;
     public boolean takeover;
     public int reinstall;
@@ -69,6 +72,7 @@ public final class Wish {
     public Wish copy() {
         Wish copy = new Wish(name, bmcOf);
         copy.macOf = macOf;
+        copy.withoutMac = withoutMac;
         copy.profile = profile;
         copy.takeover = takeover;
         copy.reinstall = reinstall;
@@ -135,7 +139,7 @@ public final class Wish {
                 spec:
                   rack: r%d
                   bmc: {address: "%s://bmc%d.test", credentials: bmc}
-                  bootMac: "%s"
+                  bootMac: %s
                   address: 192.0.2.%d
                   power: %s
                   takeover: %s
@@ -148,7 +152,7 @@ public final class Wish {
                         slot % 2,
                         servers.get(bmcOf).byMedia ? "redfish-virtualmedia" : scheme,
                         bmcOf,
-                        Server.mac(macOf),
+                        withoutMac ? null : '"' + Server.mac(macOf) + '"',
                         10 + slot,
                         power,
                         takeover,
@@ -169,11 +173,11 @@ public final class Wish {
 
     @Override
     public String toString() {
-        return "%s(bmc %d, mac %d, disk [%s], reinstall %d, %s, %s%s%s%s%s%s%s)"
+        return "%s(bmc %d, mac %s, disk [%s], reinstall %d, %s, %s%s%s%s%s%s%s)"
                 .formatted(
                         name,
                         bmcOf,
-                        macOf,
+                        withoutMac ? "none" : macOf,
                         hints(),
                         reinstall,
                         state,

@@ -1,5 +1,7 @@
 package ingot.simulation.world;
 
+import ingot.simulation.oracle.DiscoveryOracle;
+import ingot.simulation.oracle.PasswordOracle;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Architecture;
@@ -49,6 +51,8 @@ public final class World {
     public final ClusterOracle clusterOracle = new ClusterOracle(this);
     public final RollOracle rollOracle = new RollOracle(this);
     public final WorkloadOracle workloadOracle = new WorkloadOracle(this);
+    public final DiscoveryOracle discoveryOracle = new DiscoveryOracle(this);
+    public final PasswordOracle passwordOracle = new PasswordOracle(this);
     public final Kubernetes kubernetes = new Kubernetes(
             clock,
             new ClusterTiming(
@@ -73,6 +77,11 @@ public final class World {
     public String key = "key";
     public String password = PASSWORD;
     public String previousPassword = "";
+    /** The password of the Secret that discovery logs in with. */
+    public String factoryPassword = "factory";
+    /** Whether the BMCs' Secret is in the repository, and not under {@code --secrets-dir}. */
+    public boolean secretInGit = true;
+
     public String statusBranch = Forge.MAIN;
     public Duration poll = Duration.ofSeconds(20);
     /** Whether the boot files are those of 0.1.0, whose installer names no abilities. */

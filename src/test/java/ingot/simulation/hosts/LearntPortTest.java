@@ -1,0 +1,156 @@
+package ingot.simulation.hosts;
+
+import ingot.simulation.world.Bays;
+import ingot.boot.BootHost;
+import org.junit.jupiter.params.provider.CsvSource;
+import ingot.simulation.story.HostScene;
+import java.util.List;
+import ingot.fleet.Mac;
+import org.junit.jupiter.params.ParameterizedTest;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.simulation.world.Server;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.provider.ValueSource;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertNull;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server.Content;
+import ingot.simulation.world.Server.Kind;
+
+/** A Host without a {@code bootMac} is installed through the port that its BMC lists, or that gives its BMC's UUID. */
+class LearntPortTest extends HostScene {
+    private BootHost bootHostOf(int machine) {
+        return world.daemon().engine.bootHosts().byMac(new Mac(Server.mac(machine)));
+    }
+
+    @ParameterizedTest(name = "only a UUID: {0}, virtual media: {1}")
+    @CsvSource({"false,false", "true,false", "false,true", "true,true"})
+    void thePortIsFoundAndRecorded(boolean terse, boolean media) {
+        server.terseBmc = terse;
+        server.byMedia = media;
+        declare(wish -> wish.withoutMac = true);
+
+        assertPhase(Phase.READY);
+        assertEquals(Server.mac(0), status().bootPort());
+        assertNull(status().machine().bootMac());
+        assertEquals("192.0.2.10", bootHostOf(0).address());
+
+        declare(wish -> wish.reinstall++);
+        assertPhase(Phase.READY);
+        assertEquals(2, server.installs);
+    }
+
+    @Test
+    void aBmcThatShowsNeitherMacsNorAUuidMakesTheStatusAskForTheMac() {
+        server.terseBmc = server.hidesUuid = true;
+        declare(wish -> wish.withoutMac = true);
+
+        assertEquals(Reason.ADDRESS_MISSING, status().reason());
+        assertEquals("The host has no bootMac, and its BMC shows neither MACs nor a UUID.", status().message());
+        assertEquals(List.of(), server.commands);
+
+        declare(wish -> wish.withoutMac = false);
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void oldBootFilesBlockTheHostBeforeItIsStarted() {
+        world.oldInstaller = true;
+        declare(wish -> wish.withoutMac = true);
+
+        assertEquals(Reason.BOOT_FILES_OUTDATED, status().reason());
+        assertEquals(List.of(), server.commands);
+    }
+
+    @Test
+    void anotherMachineThatBootsMeanwhileGetsSilence() {
+        server.terseBmc = server.noLink = true;
+        Server other = world.servers.get(1);
+        other.networkFirst = true;
+        push(1, wish -> wish.withoutMac = true);
+        await(() -> server.on);
+        technician.switchOn(other);
+        world.clock.run(World.MINUTE);
+
+        assertNull(bootHostOf(1));
+        assertEquals(0, other.installs + other.inspections);
+    }
+
+    @ParameterizedTest(name = "running: {0}")
+    @ValueSource(booleans = {true, false})
+    void aTakeoverOfAMachineThatOnlyItsBmcNamesNeedsAConfirmation(boolean running) {
+        server.bays.state[1] = Bays.State.GONE;
+        server.disks[0] = Content.DATA;
+        if (running) inUse(server);
+        declare(wish -> wish.withoutMac = wish.takeover = true);
+
+        assertEquals(Reason.CONFIRMATION_NEEDED, status().reason());
+        assertEquals(List.of(), server.commands);
+        assertTrue(person.planNow().steps().get(0).foreignData());
+
+        confirm("serial SYS-0", "model One");
+        assertPhase(Phase.READY);
+        assertDisks(Kind.INSTALL, Kind.BLANK);
+    }
+
+    @Test
+    void aSystemSerialNamesTheMachineForATakeover() {
+        server.bays.state[1] = Bays.State.GONE;
+        inUse(server);
+        declare(wish -> {
+            wish.withoutMac = wish.takeover = true;
+            wish.serialOf = 0;
+        });
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void aRevertAfterRetiringDoesNotBringBackASpentTakeover() {
+        declare(wish -> {
+            wish.withoutMac = wish.takeover = true;
+            wish.serialOf = 0;
+            wish.hint = Wish.Hint.SERIAL;
+        });
+        Forge.Commit installed = world.forge.main();
+        declare(wish -> wish.state = "retired");
+        confirm("SN-0-0");
+        person.edit(wishes -> wishes.remove(0));
+        world.settle();
+        inUse(server);
+
+        person.revertTo(installed);
+        world.settle();
+
+        assertEquals(Reason.CONFIRMATION_NEEDED, status().reason());
+        assertDisks(Kind.DATA, Kind.BLANK);
+    }
+
+    @Test
+    void aBmcThatListsAnotherHostsPortIsNotSwitched() {
+        declare(2, wish -> {
+            wish.withoutMac = wish.bmcOf == 0;
+            wish.macOf = 0;
+            wish.profile = wish.withoutMac;
+        });
+
+        assertEquals("The host has no bootMac, and its BMC lists the bootMac of host-1.", status().message());
+        assertEquals(List.of(), server.commands);
+    }
+
+    @Test
+    void declaringTheLearntPortOrDroppingTheDeclaredOneChangesNothing() {
+        person.terms.rolling = true;
+        declare(wish -> wish.withoutMac = true);
+        declare(wish -> wish.withoutMac = false);
+        declare(wish -> wish.withoutMac = true);
+
+        assertPhase(Phase.READY);
+        assertEquals(List.of(), status().conditions());
+        assertEquals(1, server.powerOns);
+        assertEquals("192.0.2.10", bootHostOf(0).address());
+    }
+}

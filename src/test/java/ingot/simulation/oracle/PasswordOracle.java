@@ -1,0 +1,48 @@
+package ingot.simulation.oracle;
+
+import ingot.status.Condition;
+import ingot.simulation.world.DaemonProcess;
+import ingot.status.host.HostRecord;
+import java.util.List;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+/** Judges each change of a BMC's password. */
+public final class PasswordOracle {
+    private final World world;
+
+    public PasswordOracle(World world) {
+        this.world = world;
+    }
+
+    public void changing(Server server, String password, List<DaemonProcess.Fetch> fetches) {
+        boolean asked = fetches.stream()
+                .anyMatch(fetch -> fetch.desired().intent.terms().changePasswords
+                        && fetch.desired().intent.wishes().values().stream()
+                                .anyMatch(wish -> wish.bmcOf == server.number
+                                        && !wish.broken
+                                        && !wish.is("paused")
+                                        && !Oracle.excluded(fetch, wish)));
+        world.clock.check(Breach.PASSWORD_UNASKED, asked, () -> "the password of " + server + " is changed");
+        world.clock.check(
+                Breach.PASSWORD_UNASKED,
+                world.secretInGit && !password.equals(World.PASSWORD) && !password.equals("wrong"),
+                () -> server + " is given a password that Git does not hold as the new one");
+    }
+
+    /** Checks that every BMC which ingot manages has the new password, unless its status says why not. */
+    public void converged(Wish wish, Server server, HostRecord record) {
+        boolean due = world.person.terms.changePasswords
+                && world.secretInGit
+                && !world.previousPassword.isEmpty()
+                && record.phase() == Phase.READY;
+        Condition condition = record.condition(Condition.PASSWORD_CURRENT);
+        boolean refused = condition != null && condition.reason() == Reason.BMC_PASSWORD_REFUSED;
+        world.clock.check(
+                Breach.FALSE_STATUS,
+                !due || server.password.equals(world.password) != refused,
+                () -> "%s has the password '%s', and is %s".formatted(wish, server.password, record));
+    }
+}
