@@ -17,16 +17,18 @@ import org.jspecify.annotations.Nullable;
 public record BmcPasswords(
         String current, @Nullable String previous, @Nullable Step step, Change change) {
     private static final String AND = "-";
+    /** A BMC that has answered this many changes, and still has the old password, is not asked again. */
+    static final int MOST_ANSWERED = 2;
 
     /**
      * How far ingot has got in giving the BMC the current password.
      *
      * @param inGit whether the repository has that password
      * @param triedAt when the last try ended; null before the first
-     * @param acknowledged how often the BMC has said that it took the password
+     * @param answered how often the BMC has said that it took the password, or has answered with an error
      * @param refusal why the BMC did not take it; null unless it has refused
      */
-    public record Change(boolean inGit, @Nullable Instant triedAt, int acknowledged, @Nullable String refusal) {
+    public record Change(boolean inGit, @Nullable Instant triedAt, int answered, @Nullable String refusal) {
         static Change untried(boolean inGit, @Nullable String refusal) {
             return new Change(inGit, null, 0, refusal);
         }
@@ -80,8 +82,10 @@ public record BmcPasswords(
      * and its refusal then leads to the current one.
      */
     public BmcPasswords changed(@Nullable BmcFault fault, Instant now) {
-        String refusal = fault != null && fault.kind() == BmcFault.Kind.PASSWORD_REFUSED ? fault.detail() : null;
-        var tried = new Change(change.inGit(), now, change.acknowledged() + (fault == null ? 1 : 0), refusal);
+        BmcFault.Kind kind = fault == null ? null : fault.kind();
+        int answered = change.answered() + (kind == null || kind == BmcFault.Kind.REJECTED ? 1 : 0);
+        boolean refused = kind == BmcFault.Kind.PASSWORD_REFUSED || (kind == BmcFault.Kind.REJECTED && answered >= MOST_ANSWERED);
+        var tried = new Change(change.inGit(), now, answered, refused ? requireNonNull(fault).detail() : null);
         return new BmcPasswords(current, previous, fault == null ? null : step, tried);
     }
 
