@@ -29,6 +29,7 @@ metadata:
 spec:
   networks:
     - cidr: 10.77.0.0/24
+      pool: 10.77.0.101-10.77.0.150
 $(fields "$@")
 ---
 apiVersion: ingot/v1

@@ -99,6 +99,16 @@ start_serial_line() {
     disown
 }
 
+# Lets the machine ask its own BMC, which names INNER_BMC as its address and also listens there on IPMI's own port.
+connect_bmc_inside() {
+    local directory=$RUN/machines/$1 address
+    address=$(setting "$1" INNER_BMC)
+    printf '#!/bin/sh\necho ip_addr:%s\n' "$address" >"$directory/lan-settings"
+    chmod +x "$directory/lan-settings"
+    sed -i "s|^endlan|  addr $address 623\n  lan_config_program \"./lan-settings\"\n&|" "$directory/lan.conf"
+    echo "serial kcs 127.0.0.1 $(($(setting "$1" SERIAL_PORT) + 100)) codec VM" >>"$directory/lan.conf"
+}
+
 start_ipmi() {
     local directory=$RUN/machines/$1 guid
     guid=$(guid_bytes "$(setting "$1" UUID)")
@@ -115,6 +125,7 @@ chassis_control "./chassis"
 sol "tcp:127.0.0.1:$(setting "$1" SERIAL_PORT)" 115200
 user 2 true "$BMC_USER" "$BMC_PASSWORD" admin 10 md5
 END
+    [[ -z $(setting "$1" INNER_BMC) ]] || connect_bmc_inside "$1"
     cat >"$directory/bmc.emu" <<END
 mc_setbmc 0x20
 mc_add 0x20 0 no-device-sdrs 0x23 9 8 0x9f 0x1291 0xf02
@@ -138,7 +149,7 @@ start_redfish() {
 
 # [SCHEME=redfish+http] [WITH=SETTING] add_machine NAME uefi|bios [MEMORY DISK_SIZE]: creates a machine that is switched
 # off and has one blank disk. The BMC speaks Redfish if SCHEME is set, and otherwise IPMI. The further setting is
-# SECURE_BOOT=yes, ARCHITECTURE=aarch64, or LOGIN=USER for an image whose user is not debian.
+# SECURE_BOOT=yes, ARCHITECTURE=aarch64, INNER_BMC=ADDRESS, or LOGIN=USER for an image whose user is not debian.
 add_machine() {
     local directory=$RUN/machines/$1 others=("$RUN"/machines/*)
     local number=$((${#others[@]} + 1))

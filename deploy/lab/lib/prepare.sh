@@ -102,6 +102,15 @@ find_kubernetes() {
     export KUBERNETES_VERSION=${KUBERNETES_VERSION#v}
 }
 
+# Puts conda-forge's sops on PATH, unless PATH has one already.
+find_sops() {
+    local prefix=$CACHE/conda-sops
+    ! type sops &>/dev/null || return 0
+    type micromamba &>/dev/null || die "put sops or micromamba on PATH"
+    [[ -x $prefix/bin/sops ]] || micromamba create -q -y -p "$prefix" --override-channels -c conda-forge go-sops >&2
+    PATH=$PATH:$prefix/bin
+}
+
 build_kubernetes_image() {
     local rootfs
     find_kubernetes

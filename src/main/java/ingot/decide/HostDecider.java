@@ -1,6 +1,6 @@
 package ingot.decide;
 
-import ingot.decide.bmc.PasswordChange;
+import ingot.decide.bmc.PasswordRules;
 import ingot.decide.attempt.AttemptStart;
 import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.MediaBoot;
@@ -83,7 +83,7 @@ public final class HostDecider {
     private static Action betweenAttempts(HostContext context, Host host) {
         // Take in what the BMC has said. A rule with nothing else to do returns poll, which keeps watching the BMC.
         Action reading = BmcPolling.routine(context, host);
-        Action poll = PasswordChange.whenIdle(
+        Action poll = PasswordRules.whenIdle(
                 context, BootOverrides.endLeftover(context, MediaBoot.ejectLeftover(context, reading)));
         for (BmcSetting setting : BmcSetting.ALL) {
             if (!setting.declared(host)) setting.forget(context);

@@ -20,6 +20,7 @@ final class Benchmark {
         workloads.put("enrol", PowerWork::enrol);
         workloads.put("sweep", PowerWork::sweep);
         workloads.put("dead", PowerWork::dead);
+        workloads.put("scan", ScanWork::scan);
         workloads.put("large", LargeFleet::run);
         workloads.put("tls", RackWork::slowBmcs);
         workloads.put("install", RackWork::installs);

@@ -19,7 +19,7 @@ final class BmcFleet implements AutoCloseable {
     private static final Path TOOL = Path.of("deploy/bench/redfish-fleet").toAbsolutePath();
 
     /** The BMCs' ports lie below the daemon's ports, and below those that the kernel gives to clients. */
-    private static final int FIRST_PORT = 9000;
+    static final int FIRST_PORT = 9000;
 
     /** The most BMCs that one simulator process serves. Each BMC takes two of the process's file descriptors. */
     private static final int PER_PROCESS = 5000;
@@ -32,20 +32,22 @@ final class BmcFleet implements AutoCloseable {
     private final List<Process> processes = new ArrayList<>();
 
     /** Starts {@code count} BMCs, of which the first {@code dead} accept a connection and never answer. */
-    BmcFleet(Path dir, int count, int dead) throws IOException {
+    BmcFleet(Path dir, int count, int dead, String... flags) throws IOException {
         this.count = count;
         secrets = dir.resolve("secrets");
         Files.writeString(Files.createDirectories(secrets.resolve("bmc")).resolve("username"), "admin");
         Files.writeString(secrets.resolve("bmc/password"), "password");
         for (int first = 0; first < count; first += PER_PROCESS) {
-            Process process = new ProcessBuilder(
+            List<String> command = new ArrayList<>(List.of(
                             TOOL.toString(),
                             "--count=" + Math.min(PER_PROCESS, count - first),
                             "--base-port=" + (FIRST_PORT + first),
                             "--control-port=" + controlPort(first),
                             "--blackhole=" + (first == 0 ? dead : 0),
                             "--latency-ms=50",
-                            "--seconds=1800")
+                            "--seconds=1800"));
+            command.addAll(List.of(flags));
+            Process process = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.INHERIT)
                     .start();
             processes.add(process);

@@ -1,5 +1,6 @@
 package ingot.simulation;
 
+import java.util.stream.LongStream;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNotEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -18,6 +19,10 @@ class SimulationTest {
     private long stops;
     private long restores;
     private long wills;
+    private long logins;
+    private long inspections;
+    private long passwords;
+    private long learntPorts;
 
     @Test
     @Tag("long")
@@ -30,8 +35,13 @@ class SimulationTest {
         System.out.printf(
                 "%d seeds: %d wipes, %d stops and %d restores were judged, and %d of plan's wills checked.%n",
                 seeds, wipes, stops, restores, wills);
+        System.out.printf(
+                "So were %d of discovery's logins, %d inspections, %d new passwords and %d installs on learnt ports.%n",
+                logins, inspections, passwords, learntPorts);
         assertTrue(
-                seeds < 100 || (wipes > 0 && stops > 0 && restores > 0 && wills > 0),
+                seeds < 100
+                        || LongStream.of(wipes, stops, restores, wills, logins, inspections, passwords, learntPorts)
+                                .allMatch(count -> count > 0),
                 "The stories no longer reach all that is judged.");
     }
 
@@ -40,6 +50,12 @@ class SimulationTest {
         stops += story.world().oracle.stops.judged;
         restores += story.world().oracle.restores.judged;
         wills += story.plannedWills;
+        logins += story.world().discoveryOracle.logins;
+        inspections += story.world().discoveryOracle.inspections;
+        passwords += story.world().passwordOracle.judged;
+        learntPorts += story.world().status().values().stream()
+                .filter(record -> record.bootPort() != null && record.install() != null)
+                .count();
     }
 
     @Test

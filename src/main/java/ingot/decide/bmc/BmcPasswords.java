@@ -1,5 +1,6 @@
 package ingot.decide.bmc;
 
+import static java.util.Objects.requireNonNull;
 import ingot.status.report.BmcFault;
 import java.time.Instant;
 import ingot.status.host.HostRecord;
@@ -98,3 +99,4 @@ public record BmcPasswords(
         return new BmcPasswords(current, previous, next, change);
     }
 }
+

@@ -137,7 +137,7 @@ public final class BmcPolling {
         Finding trouble = trouble(context, host);
         Failure failure = context.draft.failure;
         boolean failed = failure != null && failure.missed() == Milestone.BMC_REACHED;
-        if (trouble != null && trouble.reason() == Reason.BMC_PASSWORD_EXPIRED && PasswordChange.isAhead(context)) {
+        if (trouble != null && trouble.reason() == Reason.BMC_PASSWORD_EXPIRED && PasswordRules.isAhead(context)) {
             context.show(Phase.PENDING, Stage.BMC, Reason.CHECKING_BMC, "The BMC demands a new password, which ingot sets.");
             return poll;
         }

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** Something that ingot keeps as declared through a host's BMC, apart from its power. */
 public interface BmcSetting {
     /** All kinds of setting, in the order in which they are applied. */
-    List<BmcSetting> ALL = List.of(new PasswordChange(), new BiosRules());
+    List<BmcSetting> ALL = List.of(new PasswordRules(), new BiosRules());
 
     boolean declared(Host host);
 

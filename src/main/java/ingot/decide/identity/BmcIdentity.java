@@ -1,6 +1,6 @@
 package ingot.decide.identity;
 
-import ingot.decide.bmc.PasswordChange;
+import ingot.decide.bmc.PasswordRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -52,7 +52,7 @@ public final class BmcIdentity {
     public static Action beforeCommand(HostContext context, Host host, Action action) {
         if (!(action instanceof Request request && request.changes())) return action;
         // Such a BMC shows nothing that could be compared.
-        if (action == Request.CHANGE_PASSWORD && PasswordChange.isDemanded(context)) return action;
+        if (action == Request.CHANGE_PASSWORD && PasswordRules.isDemanded(context)) return action;
         return recentlyShown(context) && !hasChanged(context, host) ? action : identify(context);
     }
 

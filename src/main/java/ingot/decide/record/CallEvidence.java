@@ -1,6 +1,6 @@
 package ingot.decide.record;
 
-import ingot.decide.bmc.PasswordChange;
+import ingot.decide.bmc.PasswordRules;
 import ingot.decide.CallReply;
 import ingot.decide.HostContext;
 import ingot.decide.attempt.AttemptJob;
@@ -37,9 +37,9 @@ public final class CallEvidence {
     public static void take(HostContext context) {
         if (context.bmc.fault() != null && context.bmc.fault().kind() == BmcFault.Kind.LOGIN_REFUSED)
             context.draft.refusedLogin = context.bmc.secret();
-        else if (context.bmc.news() && (context.bmc.fault() == null || PasswordChange.isDemanded(context)))
+        else if (context.bmc.news() && (context.bmc.fault() == null || PasswordRules.isDemanded(context)))
             context.draft.refusedLogin = null;
-        PasswordChange.note(context);
+        PasswordRules.note(context);
         MediaBoot.noteEject(context);
         BootOverrides.note(context);
         CallerIdentity.note(context);

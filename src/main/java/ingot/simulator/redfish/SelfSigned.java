@@ -21,8 +21,8 @@ import org.bouncycastle.operator.jcajce.JcaContentSignerBuilder;
 /**
  * A certificate like the one that a BMC has from the factory: it is self-signed, and doesn't name the BMC's address.
  */
-record SelfSigned(KeyCertOptions keys, String fingerprint) {
-    static final SelfSigned SHARED = generate();
+public record SelfSigned(KeyCertOptions keys, String fingerprint) {
+    public static final SelfSigned SHARED = generate();
 
     private static SelfSigned generate() {
         try {

@@ -35,14 +35,19 @@ public final class FixedBmcAddresses implements AutoCloseable {
 
     public FixedBmcAddresses(List<SimulatedHost> hosts) {
         int port = FIRST_PORT;
-        for (SimulatedHost host : hosts) {
-            BmcAddress bmc = host.bmcAddress();
-            await(bmc.protocol() == BmcAddress.Protocol.IPMI ? relayUdp(port, bmc) : relayTcp(port, bmc));
-            port++;
-        }
+        for (SimulatedHost host : hosts) relay(ADDRESS, port++, host.bmcAddress());
     }
 
-    private Future<?> relayTcp(int port, BmcAddress bmc) {
+    /** Returns an address in this JVM's own /24 on loopback. */
+    public static String address(int last) {
+        return ADDRESS.replaceFirst("1$", String.valueOf(last));
+    }
+
+    public void relay(String address, int port, BmcAddress bmc) {
+        await(bmc.protocol() == BmcAddress.Protocol.IPMI ? relayUdp(address, port, bmc) : relayTcp(address, port, bmc));
+    }
+
+    private Future<?> relayTcp(String address, int port, BmcAddress bmc) {
         NetClient client = vertx.createNetClient();
         return vertx.createNetServer()
                 .connectHandler(caller -> {
@@ -54,10 +59,10 @@ public final class FixedBmcAddresses implements AutoCloseable {
                                 called.pipeTo(caller);
                             });
                 })
-                .listen(port, ADDRESS);
+                .listen(port, address);
     }
 
-    private Future<?> relayUdp(int port, BmcAddress bmc) {
+    private Future<?> relayUdp(String address, int port, BmcAddress bmc) {
         DatagramSocket front = vertx.createDatagramSocket();
         Map<SocketAddress, Future<DatagramSocket>> byCaller = new HashMap<>();
         return front.handler(request -> byCaller.computeIfAbsent(
@@ -66,7 +71,7 @@ public final class FixedBmcAddresses implements AutoCloseable {
                                         .handler(reply -> front.send(reply.data(), caller.port(), caller.host()))
                                         .listen(0, bmc.host()))
                         .onSuccess(back -> back.send(request.data(), bmc.port(), bmc.host())))
-                .listen(port, ADDRESS);
+                .listen(port, address);
     }
 
     private static void await(Future<?> future) {

@@ -70,7 +70,11 @@ class ProblemsTest {
                 arguments(host(1, "address: https://root:hunter2@a"), 11, "address is not valid; write an IPv4"),
                 arguments(bmc("redfish://root:hunter2@[2001:db8::5]"), 7, "contains a login"),
                 arguments(host(1, "colour: red"), 11, "use one of rack, bmc,"),
-                arguments(host(1).replace("bootMac", "#"), 5, "spec.bootMac is missing"),
+                arguments(
+                        host(1, "interfaces: {bond0: {members: ['52:54:00:00:09:01'], mode: 802.3ad}}")
+                                .replace("bootMac", "#"),
+                        11,
+                        "add spec.bootMac"),
                 arguments(host(1).replace("credentials", "#"), 6, "spec.bmc.credentials is missing"),
                 arguments(host(1).replace(":00:01", ":01"), 9, "six pairs"),
                 arguments(host(1).replace("debian", "debain"), 10, "did you mean 'debian'?"),

@@ -13,11 +13,14 @@ import ingot.simulation.world.World;
 public final class PasswordOracle {
     private final World world;
 
+    public int judged;
+
     public PasswordOracle(World world) {
         this.world = world;
     }
 
     public void changing(Server server, String password, List<DaemonProcess.Fetch> fetches) {
+        judged++;
         boolean asked = fetches.stream()
                 .anyMatch(fetch -> fetch.desired().intent.terms().changePasswords
                         && fetch.desired().intent.wishes().values().stream()

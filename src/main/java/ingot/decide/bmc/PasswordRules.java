@@ -19,10 +19,7 @@ import ingot.status.host.PasswordRotation.Step;
  * Gives a BMC that still has a Secret's previous password the current one. Both are in the Secret, and the other is
  * tried whenever one is refused, so no crash or lost reply leaves ingot without a login.
  */
-public final class PasswordChange implements BmcSetting {
-    /** A BMC that says this often that it has taken the password, and still has the old one, is not asked again. */
-    private static final int MOST_ACKNOWLEDGED = 2;
-
+public final class PasswordRules implements BmcSetting {
     /**
      * Records which password the BMC is offered. The tries that follow a refusal of both passwords stay out of the
      * record, or each would cause a commit.
@@ -40,8 +37,8 @@ public final class PasswordChange implements BmcSetting {
 
     private static @Nullable String refusal(HostContext context) {
         BmcPasswords.Change change = context.bmc.passwords().change();
-        return change.refusal() == null && change.acknowledged() >= MOST_ACKNOWLEDGED && isOnPrevious(context)
-                ? "The BMC said twice that it had taken the password, and still has the previous one."
+        return change.refusal() == null && change.answered() >= BmcPasswords.MOST_ANSWERED && isOnPrevious(context)
+                ? "The BMC said that it had taken the password, and still has the previous one."
                 : change.refusal();
     }
 

@@ -15,7 +15,7 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 /** ingot gives a BMC the Secret's new password itself, and always keeps a login. */
-class PasswordChangeTest extends HostScene {
+class NewPasswordTest extends HostScene {
     @BeforeEach
     void theSecretHasANewPassword() {
         world.password = "fresh";
