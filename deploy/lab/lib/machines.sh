@@ -99,14 +99,24 @@ start_serial_line() {
     disown
 }
 
-# Lets the machine ask its own BMC, which names INNER_BMC as its address and also listens there on IPMI's own port.
+# connect_bmc_inside NAME GUID: lets the machine ask its own BMC, which names INNER_BMC as its address and also listens
+# there on IPMI's own port.
 connect_bmc_inside() {
     local directory=$RUN/machines/$1 address
     address=$(setting "$1" INNER_BMC)
     printf '#!/bin/sh\necho ip_addr:%s\n' "$address" >"$directory/lan-settings"
     chmod +x "$directory/lan-settings"
-    sed -i "s|^endlan|  addr $address 623\n  lan_config_program \"./lan-settings\"\n&|" "$directory/lan.conf"
-    echo "serial kcs 127.0.0.1 $(($(setting "$1" SERIAL_PORT) + 100)) codec VM" >>"$directory/lan.conf"
+    sed -i 's|^endlan|  lan_config_program "./lan-settings"\n&|' "$directory/lan.conf"
+    # A channel of ipmi_sim has only one address.
+    cat >>"$directory/lan.conf" <<END
+startlan 2
+  addr $address 623
+  priv_limit admin
+  allowed_auths_admin md5
+  guid $2
+endlan
+serial kcs 127.0.0.1 $(($(setting "$1" SERIAL_PORT) + 100)) codec VM
+END
 }
 
 start_ipmi() {
@@ -125,7 +135,7 @@ chassis_control "./chassis"
 sol "tcp:127.0.0.1:$(setting "$1" SERIAL_PORT)" 115200
 user 2 true "$BMC_USER" "$BMC_PASSWORD" admin 10 md5
 END
-    [[ -z $(setting "$1" INNER_BMC) ]] || connect_bmc_inside "$1"
+    [[ -z $(setting "$1" INNER_BMC) ]] || connect_bmc_inside "$1" "$guid"
     cat >"$directory/bmc.emu" <<END
 mc_setbmc 0x20
 mc_add 0x20 0 no-device-sdrs 0x23 9 8 0x9f 0x1291 0xf02
