@@ -28,6 +28,11 @@ public record Mac(String text) {
         return new Mac(HexFormat.ofDelimiter(":").formatHex(bytes));
     }
 
+    /** Whether this is the address of a group, which no port has. */
+    public boolean isMulticast() {
+        return (bytes()[0] & 1) == 1;
+    }
+
     public byte[] bytes() {
         return HexFormat.ofDelimiter(":").parseHex(text);
     }

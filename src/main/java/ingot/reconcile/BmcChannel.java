@@ -1,5 +1,6 @@
 package ingot.reconcile;
 
+import ingot.reconcile.secrets.LoginDigest;
 import static java.util.Objects.requireNonNull;
 
 import ingot.bmc.Bmc;
@@ -91,8 +92,7 @@ final class BmcChannel {
     }
 
     private String digest(Host of, Credentials login) {
-        String text = String.join("\0", of.bmc().address().host(), login.username(), login.password());
-        return ports.signer().sign("login", text).substring(0, 16);
+        return LoginDigest.of(of.bmc(), login, ports.signer());
     }
 
     /** Drops the answer that is on its way, because it may be out of date by the time that it arrives. */

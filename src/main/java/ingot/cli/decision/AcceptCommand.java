@@ -1,5 +1,6 @@
 package ingot.cli.decision;
 
+import static java.util.Objects.requireNonNull;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -62,7 +63,7 @@ public final class AcceptCommand extends BaseCommand {
             print(List.of("Host", "ID", "Address", "File"), hosts.stream()
                     .map(host -> List.of(host.name(), host.id(), requireNonNullElse(host.address(), "-"), host.path())));
             waiting.keySet().removeAll(chosen.keySet());
-            if (all) waiting.forEach((id, left) -> warn(id + " is left out. " + left.message() + " " + left.remedy(id)));
+            if (all) waiting.forEach((id, left) -> warn(id + " is left out. " + whyLeftOut(id, left)));
         }
         return FINE;
     }
@@ -93,12 +94,29 @@ public final class AcceptCommand extends BaseCommand {
             throw CommandError.problem("No discovered machine that waits has the id " + Text.names(unknown)
                     + ", so nothing was changed. ingot accept lists those that do.");
         SortedMap<String, DiscoveredMachine> chosen = new TreeMap<>(waiting);
-        chosen.entrySet().removeIf(machine -> !ids.contains(machine.getKey()) && !(all && machine.getValue().complete()));
+        chosen.entrySet().removeIf(machine -> !ids.contains(machine.getKey()) && !(all && machine.getValue().complete() && !namesASharedBmc(machine.getValue(), waiting)));
         if (chosen.isEmpty())
             throw CommandError.problem(waiting.isEmpty()
                     ? "No discovered machine waits to be accepted. Is discovery set in the Fleet, and pushed?"
                     : "No discovered machine is ready to be accepted. ingot accept says why.");
         return chosen;
+    }
+
+    /** Whether an inspected machine gave a BMC address that another has too, such as the one set at the factory. */
+    private static boolean namesASharedBmc(DiscoveredMachine machine, Map<String, DiscoveredMachine> waiting) {
+        if (machine.bmc() != null) return false;
+        String host = requireNonNull(machine.bmcAddress()).host();
+        return waiting.values().stream()
+                        .flatMap(each -> Stream.ofNullable(each.bmcAddress()))
+                        .filter(address -> address.host().equals(host))
+                        .count()
+                > 1;
+    }
+
+    private static String whyLeftOut(String id, DiscoveredMachine machine) {
+        return machine.complete()
+                ? "Another machine has the BMC address that it gave. To accept it, run: ingot accept " + id + " --bmc ADDRESS"
+                : machine.message() + " " + machine.remedy(id);
     }
 
     /** An error in a new Host could also freeze a host that runs, as two with one address do. */

@@ -1,5 +1,6 @@
 package ingot.decide.attempt;
 
+import ingot.status.host.Attempt;
 import ingot.decide.DaemonState;
 import ingot.status.Finding;
 import ingot.status.host.Hardware;
@@ -29,7 +30,10 @@ public final class BootPortChoice {
             if (other.bootMac() != null && shown.macs().contains(other.bootMac().text()))
                 return missing("its BMC lists the bootMac of " + other.name());
         }
-        if (shown.macs().isEmpty() && MediaBoot.declared(host) == null) {
+        Attempt.Media media = MediaBoot.declared(host);
+        if (media != null && media.address() == null && daemon.dhcp() == DaemonState.Dhcp.SERVER)
+            return missing("its address is in none of the Fleet's networks, so its installer would need a lease");
+        if (shown.macs().isEmpty() && media == null) {
             if (!MachineIdentity.isUuid(shown.uuid())) return missing("its BMC shows neither MACs nor a UUID");
             if (daemon.dhcp() == DaemonState.Dhcp.OFF)
                 return missing("its BMC lists no MACs. With --dhcp off, ingot does not hear a booting machine's UUID");

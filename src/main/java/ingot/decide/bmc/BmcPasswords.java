@@ -28,10 +28,11 @@ public record BmcPasswords(
      * @param triedAt when the last try ended; null before the first
      * @param answered how often the BMC has said that it took the password, or has answered with an error
      * @param refusal why the BMC did not take it; null unless it has refused
+     * @param trouble why the first try that failed did so; later faults are left out, or each could cause a commit
      */
-    public record Change(boolean inGit, @Nullable Instant triedAt, int answered, @Nullable String refusal) {
+    public record Change(boolean inGit, @Nullable Instant triedAt, int answered, @Nullable String refusal, @Nullable String trouble) {
         static Change untried(boolean inGit, @Nullable String refusal) {
-            return new Change(inGit, null, 0, refusal);
+            return new Change(inGit, null, 0, refusal, null);
         }
     }
 
@@ -55,6 +56,12 @@ public record BmcPasswords(
         return fresh.at(refused.contains(current) ? Step.TRYING_PREVIOUS : Step.TRYING_CURRENT);
     }
 
+    /** Whether the record shows that the BMC has taken the password with this digest in place of the previous one. */
+    public static boolean isOn(String current, HostRecord record) {
+        PasswordRotation rotation = record.rotation();
+        return rotation != null && rotation.step() == Step.ON_CURRENT && rotation.secret().startsWith(current + AND);
+    }
+
     /** Returns the digest of the whole secret, with both passwords. */
     public String digest() {
         return previous == null ? current : current + AND + previous;
@@ -66,11 +73,11 @@ public record BmcPasswords(
 
     /** Whether a refusal now would leave the other password to try. */
     public boolean hasFallback() {
-        return previous != null && (step == null || step == Step.ON_PREVIOUS);
+        return previous != null && (step == null || step == Step.ON_PREVIOUS || step == Step.ON_CURRENT);
     }
 
     public BmcPasswords accepted() {
-        return at(offersPrevious() ? Step.ON_PREVIOUS : null);
+        return previous == null ? this : at(offersPrevious() ? Step.ON_PREVIOUS : Step.ON_CURRENT);
     }
 
     public BmcPasswords refused() {
@@ -86,7 +93,8 @@ public record BmcPasswords(
         BmcFault.Kind kind = fault == null ? null : fault.kind();
         int answered = change.answered() + (kind == null || kind == BmcFault.Kind.REJECTED ? 1 : 0);
         boolean refused = kind == BmcFault.Kind.PASSWORD_REFUSED || (kind == BmcFault.Kind.REJECTED && answered >= MOST_ANSWERED);
-        var tried = new Change(change.inGit(), now, answered, refused ? requireNonNull(fault).detail() : null);
+        String trouble = change.trouble() != null || fault == null ? change.trouble() : fault.detail();
+        var tried = new Change(change.inGit(), now, answered, refused ? requireNonNull(fault).detail() : null, trouble);
         return new BmcPasswords(current, previous, fault == null ? null : step, tried);
     }
 

@@ -1,5 +1,7 @@
 package ingot.decide.bmc;
 
+import ingot.fleet.BmcSpec;
+import ingot.status.host.Hardware;
 import ingot.decide.Action;
 import ingot.status.report.BmcFault;
 import ingot.status.Condition;
@@ -44,13 +46,21 @@ public final class PasswordRules implements BmcSetting {
 
     private static Finding finding(HostContext context, Host host, @Nullable String refusal) {
         if (refusal != null) return BmcPolling.finding(host, new BmcFault(BmcFault.Kind.PASSWORD_REFUSED, refusal));
-        boolean outsideGit = context.policy.changeBmcPasswords() && !context.bmc.passwords().change().inGit();
         return new Finding(
                 Reason.BMC_HAS_PREVIOUS_PASSWORD,
-                "The BMC still has the previous password of the secret '%s'.".formatted(host.bmc().credentials())
-                        + (outsideGit
-                                ? " ingot sets only a password that is in the repository, and this one is under --secrets-dir."
-                                : ""));
+                "The BMC still has the previous password of the secret '%s'.%s"
+                        .formatted(host.bmc().credentials(), whyUnchanged(context)));
+    }
+
+    private static String whyUnchanged(HostContext context) {
+        BmcPasswords.Change change = context.bmc.passwords().change();
+        if (!context.policy.changeBmcPasswords()) return "";
+        if (!change.inGit())
+            return " ingot sets only a password that is in the repository, and this one is under --secrets-dir.";
+        if (mayBeAnotherBmc(context))
+            return " It demands a new one, and until then can't show that it is the machine on record. If it is, set"
+                    + " bmc.tls.fingerprint, or change the password by hand.";
+        return change.trouble() == null ? "" : " ingot keeps trying to change it. The first try failed: " + change.trouble();
     }
 
     private static boolean isOnPrevious(HostContext context) {
@@ -67,7 +77,18 @@ public final class PasswordRules implements BmcSetting {
         return context.policy.changeBmcPasswords()
                 && context.bmc.passwords().change().inGit()
                 && isOnPrevious(context)
-                && refusal(context) == null;
+                && refusal(context) == null
+                && !mayBeAnotherBmc(context);
+    }
+
+    /**
+     * Whether a BMC that demands a password stands where the record knows a machine. It shows nothing to compare, so
+     * only a pinned certificate can tell that it is still that machine's.
+     */
+    private static boolean mayBeAnotherBmc(HostContext context) {
+        Host host = context.situation.desired().hosts().get(context.situation.name());
+        boolean pinned = host != null && host.bmc().tls() instanceof BmcSpec.Trust.Fingerprint;
+        return isDemanded(context) && !pinned && !context.draft.hardware.equals(Hardware.UNKNOWN);
     }
 
     /** Replaces an idle wait with the change of the password, if that is due. Otherwise returns {@code poll}. */

@@ -139,14 +139,4 @@ public final class InspectionRules {
                 ? ScanRules.repeats(other, inspected)
                 : SameMachine.byInspection(inspected.hardware(), other.hardware());
     }
-
-    /**
-     * Whether the machine is switched off after its inspection, so that it can be installed without a takeover. Any
-     * machine that may have a system goes on to boot it.
-     */
-    public static boolean hasNothingToBoot(Call.Report report) {
-        return !report.disks().isEmpty()
-                && report.disks().stream().noneMatch(Disk::holdsData)
-                && report.machine().unclaimedControllers().isEmpty();
-    }
 }

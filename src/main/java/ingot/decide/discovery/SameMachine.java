@@ -31,6 +31,18 @@ final class SameMachine {
         return MachineIdentity.sameUuid(inspected.uuid(), other.uuid()) || shareAPort(inspected, other);
     }
 
+    /**
+     * Whether an inspection that names a BMC's address fits what that BMC shows. Any machine can name any address, so
+     * the two must agree in something, unless the BMC shows no identity.
+     */
+    static boolean fitsItsBmc(Hardware inspected, Hardware shown) {
+        String serial = MachineIdentity.serial(shown.serial());
+        return byInspection(inspected, shown)
+                || (serial == null
+                        ? !MachineIdentity.isUuid(shown.uuid())
+                        : serial.equals(MachineIdentity.serial(inspected.serial())));
+    }
+
     static boolean otherSerial(Hardware one, Hardware other) {
         return MachineIdentity.differ(MachineIdentity.serial(one.serial()), MachineIdentity.serial(other.serial()));
     }

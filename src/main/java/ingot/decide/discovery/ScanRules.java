@@ -82,7 +82,7 @@ public final class ScanRules {
         boolean otherSerial = SameMachine.otherSerial(shown, machine.hardware());
         boolean otherUuid = MachineIdentity.otherUuid(shown.uuid(), machine.hardware().uuid());
         // An installer and a BMC may disagree on one of the two, although they look at the same machine.
-        boolean replaced = machine.networkBoot() == null ? otherSerial || otherUuid : otherSerial && otherUuid;
+        boolean replaced = machine.networkBoot() == null ? otherSerial || otherUuid : !SameMachine.fitsItsBmc(machine.hardware(), shown);
         return replaced
                 ? new DiscoveredMachine(SameMachine.joined(shown, Hardware.UNKNOWN), bmc.alsoAt(Stream.empty()), null)
                 : new DiscoveredMachine(SameMachine.joined(shown, machine.hardware()), bmc, machine.networkBoot());
@@ -93,7 +93,9 @@ public final class ScanRules {
         if (other.bmc() != null) return SameMachine.byBmcs(found.hardware(), other.hardware());
         BmcAddress inside = other.bmcAddress();
         return SameMachine.byInspection(other.hardware(), found.hardware())
-                || (inside != null && inside.host().equals(requireNonNull(found.bmcAddress()).host()));
+                || (inside != null
+                        && inside.host().equals(requireNonNull(found.bmcAddress()).host())
+                        && SameMachine.fitsItsBmc(other.hardware(), found.hardware()));
     }
 
     /** Returns one record for both. What the first one's BMC has shown comes before anything in the second. */

@@ -1,5 +1,6 @@
 package ingot.decide.identity;
 
+import java.util.Objects;
 import ingot.fleet.BmcAddress;
 import static java.util.Objects.requireNonNull;
 
@@ -67,9 +68,15 @@ public final class MachineIdentity {
         return host.bootMac() != null || host.bmc().address().bootMethod() == BmcAddress.BootMethod.VIRTUAL_MEDIA;
     }
 
-    /** Whether the report shows something of the BMC's machine that no other node of its chassis has. */
+    /**
+     * Whether the report shows something that only the BMC's machine has. The nodes of a chassis may share a serial,
+     * and the boards of one model a UUID.
+     */
     private static boolean isUnique(Hardware bmc, Call.Report report) {
-        return sameUuid(bmc.uuid(), report.uuid()) || sharesAPort(bmc, report);
+        if (sharesAPort(bmc, report)) return true;
+        String serial = serial(bmc.serial());
+        List<String> seen = report.serials().stream().map(MachineIdentity::serial).filter(Objects::nonNull).toList();
+        return sameUuid(bmc.uuid(), report.uuid()) && (serial == null || seen.isEmpty() || seen.contains(serial));
     }
 
     private static boolean agrees(Hardware bmc, Call.Report report) {

@@ -184,9 +184,7 @@ public final class RecordMatcher {
     public static boolean sameClaim(HostRecord one, HostRecord other) {
         return protectsData(one) == protectsData(other)
                 && hasInstallOrErasure(one) == hasInstallOrErasure(other)
-                && identifiers(one.machine())
-                        .toList()
-                        .equals(identifiers(other.machine()).toList());
+                && identifiers(one).toList().equals(identifiers(other).toList());
     }
 
     /** Whether losing this record could cost data. */
@@ -223,7 +221,7 @@ public final class RecordMatcher {
     private void drop(String name) {
         HostRecord old = records.remove(name);
         if (old != null)
-            identifiers(old.machine())
+            identifiers(old)
                     .forEach(identifier ->
                             requireNonNull(byIdentifier.get(identifier)).remove(name));
         outcome.changed().remove(name);
@@ -231,10 +229,15 @@ public final class RecordMatcher {
     }
 
     private void index(String name, HostRecord record) {
-        identifiers(record.machine())
+        identifiers(record)
                 .forEach(identifier -> byIdentifier
                         .computeIfAbsent(identifier, key -> new HashSet<>(2))
                         .add(name));
+    }
+
+    /** A port that ingot has learnt is a claim too, or a mistyped {@code bootMac} would take its address away. */
+    private static Stream<String> identifiers(HostRecord record) {
+        return Stream.concat(identifiers(record.machine()), Stream.ofNullable(record.bootPort()));
     }
 
     private static Stream<String> identifiers(@Nullable MachineId machine) {

@@ -80,7 +80,7 @@ public final class Formats {
                 .filter(parsed -> !parsed.text().equals("00:00:00:00:00:00"))
                 .orElseThrow(() -> new InvalidValue(
                         "is not the MAC address of a port; write six pairs of hex digits, like \"52:54:00:12:34:56\""));
-        if ((mac.bytes()[0] & 1) == 0) return mac;
+        if (!mac.isMulticast()) return mac;
         throw new InvalidValue("is not the MAC address of a port, since an odd first byte makes it a multicast address;"
                 + " write the MAC that the machine shows");
     }

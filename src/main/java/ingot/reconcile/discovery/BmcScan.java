@@ -154,9 +154,9 @@ final class BmcScan {
     private void greeted(BmcSpec bmc, Greeting greeting, Terms current) {
         BmcAddress address = bmc.address();
         String id = ownerOf(address);
+        silentSince.remove(address.endpoint());
         // The BMC is on record under another address, or with another protocol.
         if (id == null && store.idOf(address) != null) return;
-        silentSince.remove(address.endpoint());
         ScanRules.Offer offer = current.logins().offer(bmc, ports.signer());
         DiscoveredMachine machine = ScanRules.greeted(id == null ? null : machine(id), address, greeting, offer);
         if (id == null) machine = putAsOne(store.freeId(ScanRules.idOf(address)), machine);
@@ -173,11 +173,13 @@ final class BmcScan {
         DiscoveredMachine machine = machine(id);
         FoundBmc bmc = requireNonNull(machine.bmc());
         Instant now = ports.loop().now();
-        // Another machine may get a further address that has fallen silent, and must then be found.
-        if (ownerOf(address) == null)
+        Instant since = silentSince.computeIfAbsent(address.endpoint(), key -> now);
+        if (ownerOf(address) != null) {
+            if (now.isAfter(since.plus(DROPPED_AFTER))) store.put(id, ScanRules.withoutBmc(machine));
+        } else if (now.isAfter(since)) {
+            // Another machine may get a further address that has missed two scans, and must then be found.
             store.put(id, machine.with(bmc.alsoAt(bmc.otherAddresses().stream().filter(other -> !other.equals(address.written())))));
-        else if (now.isAfter(silentSince.computeIfAbsent(address.endpoint(), key -> now).plus(DROPPED_AFTER)))
-            store.put(id, ScanRules.withoutBmc(machine));
+        }
     }
 
     /** Stores the machine, together with whatever other records say of it, and drops those. */

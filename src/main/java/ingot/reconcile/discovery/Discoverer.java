@@ -1,5 +1,6 @@
 package ingot.reconcile.discovery;
 
+import ingot.boot.BootHost;
 import ingot.decide.discovery.AddressPools;
 import ingot.decide.bmc.BmcPolling;
 import ingot.status.report.BootSetup;
@@ -94,17 +95,17 @@ public final class Discoverer {
         }
         if (!discovery.bmcs().isEmpty() && names.complete())
             terms = new BmcScan.Terms(
-                    discovery.bmcs(), RangeLogins.of(desired, secrets), machines, BmcPolling.requestTimeout(policy));
+                    discovery.bmcs(), RangeLogins.of(desired, records, secrets, ports.signer()), machines, BmcPolling.requestTimeout(policy));
         if (discovery.networkBoot())
             inspections = new InspectionRules(
                     discovery, machines, new AddressPools(desired, records), store.machines().values(), boot, dhcp);
-        show(Stream.ofNullable(inspections == null ? null : inspections.obstacle()).toList());
+        show(Stream.concat(Stream.ofNullable(inspections == null ? null : inspections.obstacle()), visitors.troubles().stream()).toList());
     }
 
     private void show(List<String> next) {
         if (next.equals(obstacles)) return;
+        next.stream().filter(each -> !obstacles.contains(each)).forEach(ports.listener()::notice);
         obstacles = next;
-        next.forEach(ports.listener()::notice);
         store.changed();
     }
 
@@ -140,35 +141,29 @@ public final class Discoverer {
         pause();
     }
 
-    /** Answers a call with an inspection's token. The only orders are to wait, to reboot and to switch off. */
+    /**
+     * Answers a call with an inspection's token. The only order is to reboot: even a machine with empty disks may have a
+     * system, on an SD card or across the network.
+     */
     public Order answer(String id, Call call) {
-        Visitors.Visit visit = visitors.visit(Mac.parse(id).orElseThrow());
-        if (visit == null || !(call instanceof Call.Report report)) return new Order.Reboot();
-        if (!visit.reported()) {
-            DiscoveredMachine machine = InspectionRules.inspected(visit.host().mac(), visit.host().architecture(), report);
-            boolean recorded = record(visit.host().mac(), machine);
-            visit = visitors.reported(visit, machine.hardware().macs(), recorded ? store.version() : null);
+        BootHost visitor = visitors.byMac(Mac.parse(id).orElseThrow());
+        if (visitor != null && call instanceof Call.Report report) {
+            DiscoveredMachine machine = InspectionRules.inspected(visitor.mac(), visitor.architecture(), report);
+            record(visitor.mac(), machine);
+            visitors.reported(visitor, machine.hardware().macs());
         }
-        Long recordedAs = visit.recordedAs();
-        boolean off = recordedAs != null && InspectionRules.hasNothingToBoot(report);
-        // A machine that is off does not come again, so its record must be safe first.
-        if (off && requireNonNull(recordedAs) > pushed) return new Order.Wait();
-        visitors.leaves(visit);
-        return off ? new Order.PowerOff() : new Order.Reboot();
+        return new Order.Reboot();
     }
 
-    /** Returns whether the machine is now on record. */
-    private boolean record(Mac port, DiscoveredMachine machine) {
-        if (requireNonNull(known).has(machine)) return false;
+    private void record(Mac port, DiscoveredMachine machine) {
+        if (requireNonNull(known).has(machine)) return;
         for (var other : store.machines().entrySet()) {
             if (!InspectionRules.repeats(machine, other.getValue())) continue;
             // Only the first report counts, so that no stranger can cause commit after commit.
             if (other.getValue().networkBoot() == null)
                 store.put(other.getKey(), ScanRules.absorb(other.getValue(), machine));
-            return true;
+            return;
         }
-        if (InspectionRules.isFull(store.machines().values())) return false;
-        store.put(store.freeId(InspectionRules.idOf(port)), machine);
-        return true;
+        if (!InspectionRules.isFull(store.machines().values())) store.put(store.freeId(InspectionRules.idOf(port)), machine);
     }
 }

@@ -1,5 +1,8 @@
 package ingot.reconcile.discovery;
 
+import ingot.decide.bmc.BmcPasswords;
+import ingot.status.host.HostRecord;
+import ingot.reconcile.secrets.LoginDigest;
 import ingot.fleet.BmcSpec;
 import ingot.secrets.Credentials;
 import ingot.fleet.DesiredState;
@@ -19,11 +22,14 @@ import static java.util.Objects.requireNonNullElse;
 record RangeLogins(Map<String, Credentials> byName, Map<String, String> obstacles) {
     static final RangeLogins NONE = new RangeLogins(Map.of(), Map.of());
 
-    static RangeLogins of(DesiredState desired, SecretCache secrets) {
-        Set<String> ofHosts = new HashSet<>();
+    static RangeLogins of(DesiredState desired, Map<String, HostRecord> records, SecretCache secrets, Signer signer) {
+        Map<String, String> ofHosts = new HashMap<>();
         for (Host host : desired.hosts().values()) {
-            if (secrets.credentials(host.bmc().credentials()) instanceof Secrets.Lookup.Found found)
-                ofHosts.add(found.credentials().password());
+            if (!(secrets.credentials(host.bmc().credentials()) instanceof Secrets.Lookup.Found found)) continue;
+            ofHosts.putIfAbsent(found.credentials().password(), host.name());
+            HostRecord record = records.getOrDefault(host.name(), HostRecord.NEW);
+            if (found.previous() != null && !BmcPasswords.isOn(LoginDigest.of(host.bmc(), found.credentials(), signer), record))
+                ofHosts.putIfAbsent(found.previous().password(), host.name());
         }
         Map<String, Credentials> byName = new HashMap<>();
         Map<String, String> obstacles = new HashMap<>();
@@ -35,8 +41,9 @@ record RangeLogins(Map<String, Credentials> byName, Map<String, String> obstacle
             // A BMC that is new to the fleet has not been given the new password yet.
             Credentials login = requireNonNullElse(found.previous(), found.credentials());
             // Anything in the range can pose as a BMC, and must not learn how to control the fleet's machines.
-            if (ofHosts.contains(login.password()))
-                obstacles.put(name, "The password of the secret '" + name + "' is also that of a Host's BMC.");
+            String host = ofHosts.get(login.password());
+            if (host != null)
+                obstacles.put(name, "The password of the secret '" + name + "' may also open the BMC of " + host + ".");
             else byName.put(name, login);
         }
         return new RangeLogins(byName, obstacles);
@@ -45,7 +52,6 @@ record RangeLogins(Map<String, Credentials> byName, Map<String, String> obstacle
     ScanRules.Offer offer(BmcSpec bmc, Signer signer) {
         Credentials login = byName.get(bmc.credentials());
         if (login == null) return new ScanRules.Offer("", requireNonNull(obstacles.get(bmc.credentials())));
-        String text = String.join("\0", bmc.address().host(), login.username(), login.password());
-        return new ScanRules.Offer(signer.sign("login", text).substring(0, 16), null);
+        return new ScanRules.Offer(LoginDigest.of(bmc, login, signer), null);
     }
 }

@@ -29,17 +29,17 @@ public final class Visitors {
     /** An installer keeps its address for this long after its last order, and may repeat its call meanwhile. */
     private static final Duration LEAVING = Duration.ofMinutes(1);
 
-    /**
-     * One machine's inspection.
-     *
-     * @param recordedAs the store's version that has the machine; null until it has reported, and if it is not recorded
-     */
-    record Visit(BootHost host, Instant until, boolean reported, @Nullable Long recordedAs) {}
+    /** Anyone can make up ports, and must not be able to cause a commit with each. */
+    private static final int MOST_TROUBLES = 16;
+
+    private record Visit(BootHost host, Instant until, boolean reported) {}
 
     private final Ports ports;
     private final Map<Mac, Visit> visits = new LinkedHashMap<>();
     /** The ports that have had their one chance. A machine whose inspection hangs boots its own disk the next time. */
     private final Set<Mac> served = new LinkedHashSet<>();
+
+    private final Set<String> troubles = new LinkedHashSet<>();
 
     private @Nullable InspectionRules rules;
     private Duration patience = Duration.ZERO;
@@ -57,22 +57,27 @@ public final class Visitors {
     synchronized void forgetAll() {
         visits.clear();
         served.clear();
+        troubles.clear();
     }
 
     public synchronized void introduce(UnknownPort port) {
         Mac mac = port.mac();
         Instant now = ports.loop().now();
-        visits.values().removeIf(visit -> now.isAfter(visit.until()));
+        dropExpired();
         if (rules == null
                 || served.contains(mac)
                 || visits.size() >= MOST_AT_ONCE
                 || mac.equals(Mac.UNKNOWN)
+                || mac.isMulticast()
                 || !rules.welcomes(mac, port.uuid(), port.platform().architecture)) return;
         Set<String> leased = visits.values().stream()
                 .flatMap(visit -> Stream.ofNullable(visit.host().address()))
                 .collect(Collectors.toSet());
         InspectionRules.Lease lease = rules.leases() ? rules.lease(port.from(), leased) : null;
-        if (rules.leases() && lease == null) return;
+        if (rules.leases() && lease == null) {
+            note("A machine in the network of " + port.from() + " was not inspected, because no pool there had a free address.");
+            return;
+        }
         String id = HexFormat.of().formatHex(mac.bytes());
         var host = new BootHost(
                 "unknown-" + id,
@@ -82,7 +87,7 @@ public final class Visitors {
                 new BootHost.InstallerOffer(id, token(id), lease != null, rules.signed(), List.of(BootHost.INSPECT_ONLY)),
                 BootFallback.NONE,
                 port.platform().architecture);
-        visits.put(mac, new Visit(host, now.plus(patience), false, null));
+        visits.put(mac, new Visit(host, now.plus(patience), false));
         remember(mac);
     }
 
@@ -93,8 +98,8 @@ public final class Visitors {
 
     /** Returns the machine that is to boot the installer through this port, or null if there is none. */
     public synchronized @Nullable BootHost byMac(Mac mac) {
-        Visit visit = visit(mac);
-        return visit == null || visit.reported() ? null : visit.host();
+        Visit visit = visits.get(mac);
+        return visit == null || visit.reported() || ports.loop().now().isAfter(visit.until()) ? null : visit.host();
     }
 
     /** Whether the token is that of an inspection. No attempt of a host takes such a token. */
@@ -106,19 +111,29 @@ public final class Visitors {
         return ports.signer().sign("inspection", id);
     }
 
-    synchronized @Nullable Visit visit(Mac mac) {
-        Visit visit = visits.get(mac);
-        return visit == null || ports.loop().now().isAfter(visit.until()) ? null : visit;
-    }
-
-    synchronized Visit reported(Visit visit, List<String> macs, @Nullable Long recordedAs) {
+    synchronized void reported(BootHost host, List<String> macs) {
         macs.forEach(mac -> remember(new Mac(mac)));
-        var next = new Visit(visit.host(), visit.until(), true, recordedAs);
-        visits.put(visit.host().mac(), next);
-        return next;
+        visits.put(host.mac(), new Visit(host, ports.loop().now().plus(LEAVING), true));
     }
 
-    synchronized void leaves(Visit visit) {
-        visits.put(visit.host().mac(), new Visit(visit.host(), ports.loop().now().plus(LEAVING), true, visit.recordedAs()));
+    /** Returns a sentence for each of the first few machines that could not be inspected. */
+    synchronized List<String> troubles() {
+        dropExpired();
+        return List.copyOf(troubles);
+    }
+
+    private void dropExpired() {
+        Instant now = ports.loop().now();
+        for (Visit visit : List.copyOf(visits.values())) {
+            if (!now.isAfter(visit.until())) continue;
+            visits.remove(visit.host().mac());
+            if (!visit.reported())
+                note(visit.host().mac() + " was offered the installer, and did not report. Its console may say why."
+                        + " To offer it again, switch networkBoot off and on, or restart the daemon.");
+        }
+    }
+
+    private void note(String trouble) {
+        if (troubles.size() < MOST_TROUBLES) troubles.add(trouble);
     }
 }

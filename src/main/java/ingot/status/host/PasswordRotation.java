@@ -14,6 +14,8 @@ public record PasswordRotation(String secret, Step step, @Nullable String refusa
         TRYING_PREVIOUS,
         ON_PREVIOUS,
         /** The BMC refused the previous password. */
-        TRYING_CURRENT
+        TRYING_CURRENT,
+        /** The BMC took the current password, so the previous one no longer opens it. */
+        ON_CURRENT
     }
 }

@@ -159,6 +159,16 @@ class AcceptCommandTest {
     }
 
     @Test
+    void aMachineThatNamesAnotherMachinesBmcIsLeftOut() {
+        scanned(1, "S1", Login.ACCEPTED);
+        inspected("198.51.100.1");
+
+        accept("--all").expect(0);
+
+        assertEquals(List.of("S1"), hosts().values().stream().map(Host::systemSerial).toList());
+    }
+
+    @Test
     void aMachineWithoutABmcAddressNeedsOne() {
         inspected(null);
         assertRefused(1, "--bmc ADDRESS", "52-54-00-00-00-07");

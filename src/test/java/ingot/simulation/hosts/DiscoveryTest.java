@@ -1,5 +1,7 @@
 package ingot.simulation.hosts;
 
+import ingot.status.report.Devices;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import org.junit.jupiter.api.BeforeEach;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
@@ -137,6 +139,28 @@ class DiscoveryTest extends HostScene {
     }
 
     @Test
+    void aPreviousPasswordIsSentOnlyOnceEveryHostHasTakenTheNewOne() {
+        Server declared = world.servers.get(1);
+        world.factoryPassword = server.password = declared.password = World.PASSWORD;
+        person.terms.bmcRange = true;
+        person.edit(wishes -> wishes.put(1, new Wish("host-1", 1)));
+        world.startAnother();
+        world.settle();
+
+        declared.deadBmc = true;
+        world.previousPassword = World.PASSWORD;
+        world.password = "fresh";
+        world.clock.run(30 * World.MINUTE);
+        declared.deadBmc = false;
+        world.clock.run(30 * World.MINUTE);
+        assertEquals(List.of(Login.WITHHELD, 0), List.of(login(), world.discoveryOracle.logins));
+
+        declared.password = "fresh";
+        world.clock.run(30 * World.MINUTE);
+        assertEquals(Login.ACCEPTED, login());
+    }
+
+    @Test
     void aDeclaredMachineHasNoFileUntilItsHostIsForgotten() {
         discover(true, false);
         server.password = World.PASSWORD;
@@ -177,13 +201,13 @@ class DiscoveryTest extends HostScene {
     }
 
     @Test
-    void aBlankMachineIsInspectedAndSwitchedOff() {
+    void aMachineWithBlankDisksIsLeftOnBecauseItMayBootFromElsewhere() {
         discover(false, true);
         bootFromTheNetwork();
 
         assertEquals(Set.of("52-54-00-00-00-10"), found().keySet());
         assertEquals(2, found().get("52-54-00-00-00-10").hardware().disks().size());
-        assertFalse(server.on);
+        assertTrue(server.on);
     }
 
     @Test
@@ -252,5 +276,49 @@ class DiscoveryTest extends HostScene {
         assertEquals("a [2J|<b>\"" + "x".repeat(117), found().get("02-00-00-00-00-00").hardware().serial());
         String page = Forge.text(world.forge.main().files.get(DiscoveredFiles.PAGE));
         assertTrue(page.contains("256 are listed already") && page.contains("a \\[2J\\|\\<b\\>"), page);
+    }
+
+    private void stranger(String mac, String serial, String bmcAddress) {
+        BootHosts hosts = world.daemon().engine.bootHosts();
+        hosts.introduce(new UnknownPort(new Mac(mac), null, Platform.X86_64_UEFI, "192.0.2.9"));
+        BootHost host = hosts.byMac(new Mac(mac));
+        var machine = new InstallerInventory(
+                null, null, null, null, null, List.of(), List.of(), Set.of(), Devices.UNKNOWN, mac, bmcAddress);
+        var report = new Call.Report("boot", BootMode.UEFI, List.of(serial), null, List.of(), machine);
+        hosts.call(host.installer().attempt(), host.installer().token(), host.address(), report);
+        world.settle();
+    }
+
+    @ParameterizedTest(name = "its serial: ''{0}'', after the BMC was read: {1}")
+    @CsvSource({"OTHER,true", "'',true", "OTHER,false", "'',false"})
+    void aStrangerWhoNamesABmcGetsNothingIntoItsMachinesFile(String serial, boolean bmcFirst) {
+        discover(bmcFirst, true);
+        stranger("02:00:00:00:00:01", serial, "198.51.100.0");
+        discover(true, true);
+
+        assertNull(found().get(FIRST).networkBoot());
+        assertEquals(List.of(Server.mac(0)), found().get(FIRST).hardware().macs());
+    }
+
+    @Test
+    void theListSaysWhichMachinesCouldNotBeInspected() {
+        discover(false, true);
+        BootHosts hosts = world.daemon().engine.bootHosts();
+        hosts.introduce(new UnknownPort(new Mac("02:00:00:00:00:01"), null, Platform.X86_64_UEFI, "192.0.2.9"));
+        hosts.introduce(new UnknownPort(new Mac("02:00:00:00:00:02"), null, Platform.X86_64_UEFI, "203.0.113.1"));
+        world.clock.run(60 * World.MINUTE);
+
+        String page = Forge.text(world.forge.main().files.get(DiscoveredFiles.PAGE));
+        assertTrue(page.contains("02:00:00:00:00:01 was offered the installer, and did not report"), page);
+        assertTrue(page.contains("network of 203.0.113.1"), page);
+    }
+
+    @Test
+    void aPortWithAMulticastAddressIsNoMachine() {
+        discover(false, true);
+        BootHosts hosts = world.daemon().engine.bootHosts();
+        hosts.introduce(new UnknownPort(new Mac("01:00:5e:00:00:01"), null, Platform.X86_64_UEFI, "192.0.2.9"));
+
+        assertNull(hosts.byMac(new Mac("01:00:5e:00:00:01")));
     }
 }

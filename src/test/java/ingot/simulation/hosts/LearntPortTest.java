@@ -153,4 +153,31 @@ class LearntPortTest extends HostScene {
         assertEquals(1, server.powerOns);
         assertEquals("192.0.2.10", bootHostOf(0).address());
     }
+
+    @Test
+    void aMachineWithTheSameUuidAndAnotherSerialIsNotWritten() {
+        Server twin = world.servers.get(1);
+        server.chassis = "OWN";
+        server.noLink = twin.networkFirst = true;
+        twin.uuidOf = server.number;
+        push(1, wish -> wish.withoutMac = true);
+        await(() -> server.on);
+        technician.switchOn(twin);
+        world.clock.run(5 * World.MINUTE);
+
+        assertEquals(0, twin.installs);
+        assertEquals(Reason.IDENTITY_MISMATCH, status().reason());
+    }
+
+    @Test
+    void aMistypedBootMacDoesNotTakeALearntPortAway() {
+        declare(wish -> wish.withoutMac = true);
+        var second = new Wish("host-1", 1);
+        second.macOf = 0;
+        person.edit(wishes -> wishes.put(1, second));
+        world.settle();
+
+        assertEquals("192.0.2.10", bootHostOf(0).address());
+        assertEquals(List.of(), world.servers.get(1).commands);
+    }
 }

@@ -144,4 +144,25 @@ class NewPasswordTest extends HostScene {
         assertEquals(Reason.IDENTITY_MISMATCH, status().reason());
         assertEquals(List.of(), server.commands);
     }
+
+    @Test
+    void aBmcThatShowsNothingGetsNoPasswordInPlaceOfAKnownMachine() {
+        person.terms.changePasswords = false;
+        declare(wish -> {});
+        server.demandsNewPassword = true;
+        world.clock.run(10 * World.MINUTE);
+        person.change(terms -> terms.changePasswords = true);
+        world.clock.run(30 * World.MINUTE);
+
+        assertEquals(0, changes());
+        assertTrue(condition().message().contains("bmc.tls.fingerprint"), condition().message());
+    }
+
+    @Test
+    void aChangeThatKeepsFailingSaysWhy() {
+        server.busyAtPasswordChange = true;
+        declare(wish -> {});
+
+        assertTrue(condition().message().endsWith("It is busy."), condition().message());
+    }
 }

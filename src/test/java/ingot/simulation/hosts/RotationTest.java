@@ -1,5 +1,6 @@
 package ingot.simulation.hosts;
 
+import ingot.status.host.PasswordRotation;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -59,7 +60,7 @@ class RotationTest {
         first.password = "new";
         world.settle();
         assertReady(first, 2, List.of());
-        assertNull(world.status("host-0").rotation());
+        assertEquals(PasswordRotation.Step.ON_CURRENT, world.status("host-0").rotation().step());
         assertReady(second, 1, PREVIOUS);
 
         // Before the daemon has noticed, as with a session that outlives its password.

@@ -89,13 +89,9 @@ public final class DiscoveryOracle {
     }
 
     public void ordered(Server server, Order order) {
-        boolean blank = server.bays.seen().stream().noneMatch(disk -> server.disks[disk].precious());
         world.clock.check(
                 Breach.DISCOVERY_CHANGED,
-                order instanceof Order.Reboot
-                        || order instanceof Order.Wait
-                        || order instanceof Order.Unknown
-                        || (order instanceof Order.PowerOff && blank),
+                order instanceof Order.Reboot || order instanceof Order.Wait || order instanceof Order.Unknown,
                 () -> "the inspection of " + server + " is told " + order);
     }
 

@@ -55,7 +55,7 @@ final class BmcLink implements Bmc {
     public CompletionStage<Void> changePassword(String password) {
         if (daemon.alive()) world.passwordOracle.changing(server, password, daemon.fetches());
         return exchange(Needs.LOGIN, () -> {
-                    if (server.refusesNewPasswords) return false;
+                    if (server.refusesNewPasswords || server.busyAtPasswordChange) return false;
                     obey("password", () -> {
                         server.password = password;
                         server.demandsNewPassword = false;
@@ -64,6 +64,7 @@ final class BmcLink implements Bmc {
                     return true;
                 })
                 .thenAccept(taken -> {
+                    if (!taken && !server.refusesNewPasswords) throw new BmcException(BmcFault.Kind.BUSY, "It is busy.");
                     if (!taken) throw new BmcException(BmcFault.Kind.PASSWORD_REFUSED, "A password needs 30 digits.");
                 });
     }

@@ -156,6 +156,8 @@ public final class Server {
     public boolean terseBmc;
     /** Whether a terse BMC reports no UUID either. */
     public boolean hidesUuid;
+    /** The number of the server whose UUID this one's firmware has too; null if it has its own. */
+    public Integer uuidOf;
     /**
      * The disk content that the running system was started from, or null while no system runs, as in the firmware and
      * the installer.
@@ -193,6 +195,7 @@ public final class Server {
     public boolean demandsNewPassword;
 
     public boolean refusesNewPasswords;
+    public boolean busyAtPasswordChange;
     public Runnable onPasswordChange = () -> {};
     public int inspections;
 
@@ -216,7 +219,7 @@ public final class Server {
     }
 
     public String uuid() {
-        return "00112233-4455-6677-8899-aabbccddee%02d".formatted(number);
+        return "00112233-4455-6677-8899-aabbccddee%02d".formatted(uuidOf == null ? number : uuidOf);
     }
 
     public String certificate() {
