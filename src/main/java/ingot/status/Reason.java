@@ -181,7 +181,7 @@ public enum Reason {
             "Give the secret '{secret}' a new password, with the present one as previousPassword, and set changeBmcPasswords: true in the Fleet."),
     BMC_PASSWORD_REFUSED(
             Kind.NEEDS_PERSON,
-            "Give the secret '{secret}' a password that this BMC takes, and keep previousPassword. After a change on the BMC, switch changeBmcPasswords off and on again, or set the password by hand."),
+            "Give this host a Secret of its own, with the same previousPassword and a password that this BMC takes. Leave '{secret}' as it is while other BMCs have its password. After a change on the BMC, switch changeBmcPasswords off and on again, or set the password by hand."),
     HOST_IN_USE(
             Kind.NEEDS_PERSON,
             "To keep what the host runs, set state: adopted in {file}. To install the host, switch it off or set takeover: true, which wipes its root disk."),

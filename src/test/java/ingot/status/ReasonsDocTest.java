@@ -1,6 +1,7 @@
 package ingot.status;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -30,5 +31,10 @@ class ReasonsDocTest {
                 .map(cells -> String.join(" | ", cells[1], cells[2], cells[4]))
                 .toList();
         assertEquals(String.join("\n", inCode), String.join("\n", inDocs));
+    }
+
+    @Test
+    void theRemedyForOneRefusedPasswordLeavesASharedSecretAlone() {
+        assertTrue(Reason.BMC_PASSWORD_REFUSED.remedy.startsWith("Give this host a Secret of its own"));
     }
 }

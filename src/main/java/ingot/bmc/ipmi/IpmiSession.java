@@ -8,7 +8,7 @@ import io.vertx.core.Future;
 import io.vertx.core.buffer.Buffer;
 import org.jspecify.annotations.Nullable;
 
-/** An open RMCP+ session. The session ends at the first command that goes unanswered. */
+/** An open RMCP+ session. The session ends at the first command that goes unanswered, with one exception. */
 final class IpmiSession {
     private final PacketLink link;
     private final Suite suite;
@@ -59,6 +59,8 @@ final class IpmiSession {
 
     Future<IpmiReply> ask(Command command, Buffer data, Patience patience) {
         return link.ask(Packet.IPMI, command, data, patience).recover(error -> {
+            // If the BMC has shortened the new password, only this session can still put the previous one back.
+            if (command == Command.SET_USER_PASSWORD) return Future.failedFuture(error);
             requestClose();
             end();
             return Future.failedFuture(error);

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.bmc.BmcException;
 import ingot.bmc.PasswordRefusals;
+import ingot.bmc.PasswordTrial;
+import ingot.bmc.ipmi.wire.Bytes;
 import ingot.bmc.ipmi.wire.Code;
 import ingot.bmc.ipmi.wire.Command;
 import ingot.bmc.ipmi.wire.Rakp;
@@ -62,33 +64,38 @@ final class UserPassword {
 
     private Future<Void> change(int user, String password) {
         int repeats = connection.session().repeats();
-        return set(user, password).compose(reply -> {
-            if (reply.has(0)) return confirm(user, password);
-            if (connection.session().repeats() == repeats) throw refusal(reply, password);
-            // A BMC that forbids the reuse of a password also refuses a repeated command whose first copy worked.
-            return logsIn(password)
-                    .compose(works -> works ? Future.succeededFuture() : Future.failedFuture(refusal(reply, password)));
-        });
+        var trial = new PasswordTrial(() -> connection.tryLogin(password), this::keepAlive, () -> restore(user));
+        return set(user, password)
+                .compose(
+                        reply -> {
+                            if (reply.has(0)) return trial.verify(password, PasswordRefusals::unusable);
+                            if (connection.session().repeats() == repeats) throw refusal(reply, password);
+                            // A BMC that forbids the reuse of a password also refuses a repeated command whose first
+                            // copy worked.
+                            return trial.verify(password, restored -> refusal(reply, password));
+                        },
+                        // The command may never have arrived, so a refused login does not make this a refusal.
+                        error -> BmcException.faultOf(error).kind() == Kind.SILENT
+                                ? trial.verify(password, restored -> error)
+                                : Future.failedFuture(error));
     }
 
-    private Future<Void> confirm(int user, String password) {
-        // If the login can't be tried, the BMC's word stands.
-        return logsIn(password).otherwise(true).compose(works -> {
-            if (works) return Future.succeededFuture();
-            return set(user, connection.credentials().password())
-                    .map(reply -> reply.has(0))
-                    .otherwise(false)
-                    .compose(restored -> Future.failedFuture(PasswordRefusals.unusable(restored)));
-        });
-    }
-
-    private Future<Boolean> logsIn(String password) {
+    /** Pauses, and keeps the old session alive. It asks the session itself, since the connection would log in. */
+    private Future<Void> keepAlive() {
         return connection
-                .tryLogin(password)
-                .map(true)
-                .recover(error -> BmcException.faultOf(error).kind() == Kind.LOGIN_REFUSED
-                        ? Future.succeededFuture(false)
-                        : Future.failedFuture(error));
+                .sharedSocket()
+                .vertx()
+                .timer(connection.timing().busyPause())
+                .compose(paused -> connection
+                        .session()
+                        .ask(Command.GET_USER_ACCESS, Bytes.of(THIS_CHANNEL, 1), IpmiTiming.Patience.FULL))
+                .mapEmpty();
+    }
+
+    private Future<Void> restore(int user) {
+        if (!connection.session().isOpen()) return Future.failedFuture("The session has ended.");
+        return set(user, connection.credentials().password())
+                .compose(reply -> reply.has(0) ? Future.succeededFuture() : Future.failedFuture(reply.refusal()));
     }
 
     /** Uses the short field where the password fits, because not every BMC knows the long one. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import ingot.bmc.PasswordRefusals;
+import ingot.bmc.PasswordTrial;
 import ingot.secrets.Credentials;
 import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.Future;
@@ -111,17 +112,36 @@ final class PasswordChange {
     }
 
     private Future<Void> change(RedfishReply account, String password, PasswordRule rule) {
-        return patch(account, password).andThen(sent -> session.outdatePassword()).compose(reply -> {
-            if (reply.ok()) return finish(reply, rule).compose(done -> confirm(account, password, reply, rule));
-            // Some BMCs refuse a weak password with an internal error, which may also hide a success.
-            if (reply.status() == 500 && !reply.busy()) {
-                return logsIn(account, password)
-                        .compose(works -> works ? Future.succeededFuture() : Future.failedFuture(rule.refusal(reply)));
-            }
-            if (reply.busy() || reply.status() == 412 || reply.status() == 428)
-                return reply.accepted(PURPOSE).mapEmpty();
-            return Future.failedFuture(isForbidden(reply) ? PasswordRefusals.forbidden() : rule.refusal(reply));
-        });
+        var trial = new PasswordTrial(() -> logIn(account, password), Future::succeededFuture, () -> restore(account));
+        return patch(account, password)
+                .andThen(sent -> session.outdatePassword())
+                .compose(
+                        reply -> judge(reply, password, rule, trial),
+                        // The request may never have arrived, so a refused login does not make this a refusal.
+                        error -> RedfishErrors.is(Kind.SILENT, error)
+                                ? trial.verify(password, restored -> error)
+                                : Future.failedFuture(error));
+    }
+
+    /** Some BMCs wrap a success in an error body, and some do the reverse, so only a login can tell. */
+    private Future<Void> judge(RedfishReply reply, String password, PasswordRule rule, PasswordTrial trial) {
+        if (reply.ok()) {
+            return finish(reply, rule)
+                    .compose(
+                            done -> trial.verify(
+                                    password,
+                                    restored -> rule.complains(reply)
+                                            ? rule.refusal(reply)
+                                            : PasswordRefusals.unusable(restored)),
+                            error -> RedfishErrors.is(Kind.PASSWORD_REFUSED, error)
+                                    ? Future.failedFuture(error)
+                                    : trial.verify(password, restored -> error));
+        }
+        // Some BMCs refuse a weak password with an internal error, which may also hide a success.
+        if (reply.status() == 500 && !reply.busy()) return trial.verify(password, restored -> rule.refusal(reply));
+        if (reply.busy() || reply.status() == 412 || reply.status() == 428)
+            return reply.accepted(PURPOSE).mapEmpty();
+        return Future.failedFuture(isForbidden(reply) ? PasswordRefusals.forbidden() : rule.refusal(reply));
     }
 
     private static boolean isForbidden(RedfishReply reply) {
@@ -137,39 +157,21 @@ final class PasswordChange {
                         : outcome.accepted(PURPOSE).mapEmpty());
     }
 
-    /**
-     * Checks a change that the BMC answered with a success. Some BMCs wrap a success in an error body, and some do the
-     * reverse, so only a login can tell.
-     */
-    private Future<Void> confirm(RedfishReply account, String password, RedfishReply reply, PasswordRule rule) {
-        Future<Boolean> tried = logsIn(account, password);
-        // If the login can't be tried, a plain success stands.
-        return (rule.complains(reply) ? tried : tried.otherwise(true)).compose(works -> {
-            if (works) return Future.succeededFuture();
-            return restore(account)
-                    .compose(restored -> Future.failedFuture(
-                            rule.complains(reply) ? rule.refusal(reply) : PasswordRefusals.unusable(restored)));
-        });
-    }
-
-    private Future<Boolean> restore(RedfishReply account) {
-        return patch(account, credentials.password())
-                .compose(reply -> writes.finish(reply, PURPOSE))
-                .map(true)
-                .otherwise(false);
+    private Future<Void> restore(RedfishReply account) {
+        return patch(account, credentials.password()).compose(reply -> writes.finish(reply, PURPOSE));
     }
 
     /** Tries one login with the password. The pause is for BMCs that apply a change just after they have answered. */
-    private Future<Boolean> logsIn(RedfishReply account, String password) {
+    private Future<Void> logIn(RedfishReply account, String password) {
         RedfishSession trial = session.withOtherPassword(password);
         trial.offerPasswordOnce();
         trial.beginPasswordChange();
         return http.pause(Duration.ZERO)
                 .compose(paused -> trial.send(RedfishRequest.get(account.path())))
-                .compose(read -> trial.logOut().map(true))
-                .recover(error -> trial.logOut()
-                        .compose(out -> RedfishErrors.is(Kind.LOGIN_REFUSED, error)
-                                ? Future.succeededFuture(false)
-                                : Future.failedFuture(error)));
+                // With basic authentication, such an answer may come before the BMC has looked at the password.
+                .compose(read -> read.busy() || read.status() >= 500
+                        ? read.accepted("try the new password").<Void>mapEmpty()
+                        : Future.<Void>succeededFuture())
+                .eventually(trial::logOut);
     }
 }

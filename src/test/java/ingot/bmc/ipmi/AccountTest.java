@@ -140,15 +140,14 @@ class AccountTest {
     }
 
     @Test
-    void aLostReplyIsSilenceAndNoLoginFollows() {
+    void aBmcThatFallsSilentIsNotOfferedThePreviousPassword() {
         bench.answer(Command.SET_USER_PASSWORD, request -> {
             relay.toClient = packet -> List.of();
-            sent.clear();
             return null;
         });
         assertEquals(Kind.SILENT, faultOf(watched().changePassword(NEW)).kind());
         assertEquals(NEW, bench.account.credentials().password());
-        assertEquals(1, sentTypes().size(), "only packets of the old session");
+        assertEquals(0, bench.counts().refusedLogins());
     }
 
     @Test
@@ -161,5 +160,40 @@ class AccountTest {
         });
         await(watched().changePassword(NEW));
         assertEquals(0, bench.counts().refusedLogins());
+    }
+
+    private static boolean inSession(Buffer packet) {
+        // The two highest bits say whether the payload is encrypted and signed.
+        int type = Packet.parse(packet).orElseThrow().type();
+        return type != Packet.IPMI_1_5 && (type & 0x3f) == Packet.IPMI;
+    }
+
+    @Test
+    void undoesAShortenedPasswordAfterALostReply() {
+        bench.account.setPassword("short");
+        bench.chassis.faults.add(Fault.PASSWORD_TRUNCATED);
+        var changed = new AtomicBoolean();
+        bench.answer(Command.SET_USER_PASSWORD, request -> {
+            if (!changed.getAndSet(true)) relay.toClient = packet -> List.of();
+            return null;
+        });
+        // The replies get through again once the driver begins another login.
+        relay.toBmc = packet -> {
+            if (!inSession(packet)) relay.toClient = List::of;
+            return List.of(packet);
+        };
+        Bmc driver = bench.driver(relay.address(), bench.account.credentials(), SHORT);
+        assertEquals(Kind.SILENT, faultOf(driver.changePassword(NEW)).kind());
+        assertEquals("short", bench.account.credentials().password());
+    }
+
+    @Test
+    void undoesALongPasswordThatCannotBeTried() {
+        bench.answer(Command.SET_USER_PASSWORD, request -> {
+            relay.toBmc = packet -> inSession(packet) ? List.of(packet) : List.of();
+            return null;
+        });
+        assertEquals(Kind.SILENT, faultOf(watched().changePassword(NEW)).kind());
+        assertEquals(LOGIN, bench.account.credentials());
     }
 }

@@ -16,6 +16,7 @@ import ingot.status.report.BmcFault.Kind;
 import io.vertx.core.json.JsonObject;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -81,11 +82,11 @@ class PasswordTest extends OnFake {
     }
 
     @Test
-    void aLostReplyIsSilenceAndNoLoginFollows() {
+    void aLostReplyIsSettledByOneLoginWithTheNewPassword() {
         fake.on(PATCH, request -> apply(request, Answer.DROP_REPLY));
-        assertEquals(Kind.SILENT, fault(bmc.changePassword(NEW)).kind());
+        await(bmc.changePassword(NEW));
         await(bmc.close());
-        assertEquals(List.of(ADMIN.password()), logins());
+        assertEquals(List.of(ADMIN.password(), NEW), logins());
         assertEquals(List.of(PATCH), fake.changes());
     }
 
@@ -95,8 +96,8 @@ class PasswordTest extends OnFake {
             fake.sessions.clear();
             return apply(request, Answer.of(202).with("Location", "/task"));
         });
-        assertEquals(Kind.SILENT, fault(bmc.changePassword(NEW)).kind());
-        assertEquals(List.of(ADMIN.password()), logins());
+        await(bmc.changePassword(NEW));
+        assertEquals(List.of(ADMIN.password(), NEW), logins());
     }
 
     @Test
@@ -235,5 +236,54 @@ class PasswordTest extends OnFake {
         for (String path : List.of(SERVICE, ACCOUNTS)) fake.on("GET " + path, request -> demand(403));
         await(bmc.changePassword(NEW));
         assertEquals(List.of(PATCH), fake.changes());
+    }
+
+    /** Makes the BMC keep 16 characters of the new password, answer so, and then be busy for that many logins. */
+    private void shorten(Answer answer, int busyLogins) {
+        var busy = new AtomicInteger();
+        fake.on(LOG_IN, request -> busy.getAndDecrement() > 0 ? Answer.of(503) : Answer.USUAL);
+        fake.on(PATCH, request -> {
+            if (!request.body().getString("Password").equals(NEW)) return apply(request, Answer.of(204));
+            fake.account = new Credentials("admin", NEW.substring(0, 16));
+            busy.set(busyLogins);
+            return answer;
+        });
+    }
+
+    private void assertUndone(Kind kind) {
+        assertEquals(kind, fault(bmc.changePassword(NEW)).kind());
+        assertEquals(ADMIN, fake.account);
+    }
+
+    @Test
+    void undoesAShortenedPasswordAfterALostReply() {
+        shorten(Answer.DROP_REPLY, 0);
+        assertUndone(Kind.SILENT);
+    }
+
+    @Test
+    void undoesAShortenedPasswordAfterAnInternalError() {
+        shorten(Answer.of(500), 0);
+        assertUndone(Kind.PASSWORD_REFUSED);
+    }
+
+    @Test
+    void repeatsATrialLoginThatToldNothing() {
+        shorten(Answer.of(204), 2);
+        assertUndone(Kind.PASSWORD_REFUSED);
+    }
+
+    @Test
+    void undoesALongPasswordThatCannotBeTried() {
+        shorten(Answer.of(204), 99);
+        assertUndone(Kind.BUSY);
+        assertEquals(List.of(ADMIN.password(), NEW, NEW, NEW), logins());
+    }
+
+    @Test
+    void aShortPasswordThatCannotBeTriedStaysAndIsNoSuccess() {
+        fake.on(LOG_IN, request -> fake.account.equals(ADMIN) ? Answer.USUAL : Answer.of(503));
+        assertEquals(Kind.BUSY, fault(bmc.changePassword("Sixteen-bytes-16")).kind());
+        assertEquals("Sixteen-bytes-16", fake.account.password());
     }
 }
