@@ -33,6 +33,10 @@ enum Column {
 
     private static final Pattern REDFISH_NAMES = Pattern.compile("(redfish|idrac|ilo|xcc).*");
 
+    /** The spellings of particular tools. A table that also has a common heading for the field means that one. */
+    private static final Pattern RARE =
+            compile(".*(xname|bootstrap|admin|nmn|ip4).*|BMC\\d.*|BMC(nic|lan|port)MAC|MACBMC");
+
     @SuppressWarnings("ImmutableEnumChecker") // Pattern is immutable.
     private final Pattern exact;
 
@@ -50,11 +54,16 @@ enum Column {
                 .replace("IP", "((ip|ip4|ipv4)(addr|address)?|addr|address)"));
     }
 
-    /** Returns how well a heading fits this meaning: 2 for an exact heading, 1 for a vague one, and 0 for any other. */
+    /**
+     * Returns how well a heading fits this meaning, or 0 if it does not. A common heading beats a rare one or a NetBox
+     * custom field, and within each group an exact heading beats a vague one.
+     */
     int fit(String heading) {
         String word = word(heading);
         if (word.isEmpty()) return 0;
-        return exact.matcher(word).matches() ? 2 : vague.matcher(word).matches() ? 1 : 0;
+        int fit = exact.matcher(word).matches() ? 2 : vague.matcher(word).matches() ? 1 : 0;
+        boolean rare = RARE.matcher(word).matches() || heading.toLowerCase(Locale.ROOT).startsWith("cf_");
+        return fit == 0 || rare ? fit : fit + 2;
     }
 
     /** Returns whether this column identifies a machine. A row that fills no such column is not a host. */

@@ -75,9 +75,12 @@ public final class Import {
         for (ImportedHost host : hosts) {
             bmc(host);
             shieldFromDefaults(host);
-            if (host.image == null && !host.has("state"))
+            if (host.image == null && !host.has("state")) {
+                // The host may end up in a fleet whose default profile the import can't see.
+                if (destination.fleet() == null) host.spec.put("profile", DocumentWriter.Unset.NULL);
                 host.note(
                         "the host has no profile, so nothing is installed; give it one, or state: adopted if it is in use");
+            }
             PauseRules.apply(host);
             files.put("hosts/" + host.name + ".yaml", DocumentWriter.host(host));
             host.remarks.forEach(remark -> remarks.add(remark.kind(), host.name, remark.text()));

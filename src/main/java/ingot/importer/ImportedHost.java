@@ -137,6 +137,7 @@ final class ImportedHost {
 
     void severalBootPorts() {
         unused("the MACs of several ports, since the inventory does not say which of them boots; add it as bootMac");
+        unmet.add("the boot port, and what the inventory says about it");
     }
 
     void note(String text) {

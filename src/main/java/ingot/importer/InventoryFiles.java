@@ -63,7 +63,10 @@ final class InventoryFiles {
         for (ImportedHost host : hosts) {
             if (host.inspectedMac == null) continue;
             if (uses.getOrDefault(host.inspectedMac, 0L) > 1) {
-                host.dropped("the boot port's MAC in the status, which other hosts have too");
+                String what = "the boot port's MAC in the status, which other hosts have too";
+                // A copied status is no evidence that this machine is available for its image.
+                if (host.image != null) host.unmet.add(what);
+                else host.dropped(what);
             } else {
                 host.set("bootMac", host.inspectedMac.text());
                 host.note("bootMac is the port that booted from the network when Metal3 inspected it");

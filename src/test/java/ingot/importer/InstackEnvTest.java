@@ -53,6 +53,7 @@ class InstackEnvTest {
                     credentials: n1-bmc
                   bootMac: "00:00:5e:00:53:01"
                   bootMode: bios
+                  profile: null
                   rootDisk:
                     serial: "0123"
                 """), imported.result().files(), imported.remarks());

@@ -60,6 +60,7 @@ class Metal3Test {
                   bootMac: "52:54:00:12:34:51"
                   bootMode: bios
                   power: on
+                  profile: null
                   rootDisk:
                     rotational: false
                     serial: "0123"

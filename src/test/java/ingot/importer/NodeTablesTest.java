@@ -116,4 +116,22 @@ class NodeTablesTest {
                 .says("n1: bootMac is a BMC's MAC");
         assertNull(imported.host("n1").bootMac());
     }
+
+    @ParameterizedTest
+    @CsvSource({
+        "Xname, x1c0s1b0n0, true",
+        "Admin IP, 192.0.2.2, false",
+        "Primary IP4, 192.0.2.2, false",
+        "Admin MAC, 00:00:5e:00:53:02, false",
+        "Bootstrap MAC, 00:00:5e:00:53:02, false",
+        "BMC NIC MAC, 00:00:5e:00:53:02, false",
+        "iLO5 IP, 198.51.100.2, false",
+        "cf_bmc, 198.51.100.2, false"
+    })
+    void aRareHeadingYieldsToACommonOne(String heading, String cell, boolean complete) {
+        String table = "name,bmc,mac,ip,bmc mac%s\nn1,198.51.100.1,00:00:5e:00:53:01,192.0.2.1,00:00:5e:00:53:a1%s\n";
+        Imported imported = withBmcNetwork(table.formatted("," + heading, "," + cell));
+        assertEquals(withBmcNetwork(table.formatted("", "")).result().files(), imported.result().files());
+        assertEquals(!complete, imported.remarks().contains("addresses that were not used"), imported.remarks());
+    }
 }

@@ -2,12 +2,14 @@ package ingot.importer;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.fleet.Architecture;
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -205,5 +207,29 @@ class PauseRulesTest {
         Imported imported = inState(state, "rootDeviceHints: {" + hints + "}");
         assertEquals(warned, imported.remarks().contains("a confirmation that names the disk"), imported.remarks());
         assertTrue(imported.result().remarks().complete());
+    }
+
+    @Test
+    void aPrintedHostTakesNoProfileFromAFleetThatTheImportDidNotSee() {
+        String printed = Imported.of("name,bmc\nn1,192.0.2.1\n")
+                .says("nothing is installed")
+                .result()
+                .files()
+                .get("hosts/n1.yaml");
+        String fleet = """
+                {apiVersion: ingot/v1, kind: Fleet, metadata: {name: f}, spec: {hostDefaults: {profile: os}}}
+                ---
+                {apiVersion: ingot/v1, kind: Profile, metadata: {name: os}, spec: {%s}}
+                """.formatted(IMAGE);
+        assertNull(Imported.of(Map.of(), Map.of("n1.yaml", printed, "f.yaml", fleet), null)
+                .host("n1")
+                .profile());
+    }
+
+    @Test
+    void aHostWhoseStatusWasCopiedFromAnother() {
+        String status = "{provisioning: {state: available}, hardware: {nics: [{mac: '00:00:5e:00:53:01', pxe: true}]}}";
+        String one = bareMetalHost("", status).replaceFirst("  bootMAC.*\n", "");
+        assertPausedFor("other hosts have too", Imported.of(one.replace("n1", "m2").replace("2.1", "2.2"), one));
     }
 }

@@ -55,6 +55,7 @@ class TinkerbellTest {
                   bootMac: "00:00:5e:00:53:01"
                   bootMode: bios
                   address: 192.0.2.11
+                  profile: null
                   rootDisk:
                     deviceName: /dev/nvme0n1
                 """, imported.result().files().get("hosts/n1.yaml"));
@@ -119,6 +120,7 @@ class TinkerbellTest {
                         .text());
         Imported both = Imported.of(HARDWARE + second.formatted(true), MACHINE).says("which of them boots");
         assertNull(both.host("n1").bootMac());
+        assertEquals(Host.State.PAUSED, both.host("n1").state());
         assertFalse(both.complete());
     }
 

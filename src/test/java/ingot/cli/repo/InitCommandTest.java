@@ -47,7 +47,7 @@ class InitCommandTest {
         assertEquals("rw-------", PosixFilePermissions.toString(Files.getPosixFilePermissions(password)));
         assertEquals(
                 ingot("import", csv).expect(0, "Left out 1 login").out(),
-                Files.readString(fleet.resolve("hosts/n1.yaml")));
+                Files.readString(fleet.resolve("hosts/n1.yaml")) + "  profile: null\n");
     }
 
     @Test
