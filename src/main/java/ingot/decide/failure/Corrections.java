@@ -4,10 +4,12 @@ import static ingot.decide.drift.InputDigests.digest;
 
 import ingot.decide.drift.InputDigests;
 import ingot.fleet.BmcSpec;
+import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Exclusion;
 import ingot.fleet.Host;
 import ingot.fleet.Network;
+import ingot.fleet.Profile;
 import ingot.status.Reason;
 import ingot.status.file.DecisionFiles;
 import ingot.status.host.Excluded;
@@ -39,7 +41,10 @@ public final class Corrections {
         ADDRESS("address"),
         INSTALLER_ARGS("installerArgs"),
         ROOT_DISK("rootDisk"),
-        KUBEADM_VERSION("kubeadm.version");
+        IMAGE("image"),
+        DNS("dns"),
+        KUBEADM_VERSION("kubeadm.version"),
+        KUBEADM_CONFIG("kubeadm.config");
 
         private final String label;
 
@@ -78,14 +83,16 @@ public final class Corrections {
             case INSTALLER_NEVER_CALLED -> List.of(Field.ADDRESS, Field.INSTALLER_ARGS);
             case ISO_INSTALLER_SILENT ->
                 List.of(Field.BMC_ADDRESS, Field.BOOT_MAC, Field.ADDRESS, Field.INSTALLER_ARGS);
-            case WRITE_FAILED -> List.of(Field.ROOT_DISK);
+            case WRITE_FAILED -> List.of(Field.ROOT_DISK, Field.IMAGE);
+            case API_NAME_NOT_RESOLVED -> List.of(Field.DNS);
+            case KUBEADM_FAILED -> List.of(Field.KUBEADM_CONFIG);
             case KUBEADM_VERSION_DIFFERS -> List.of(Field.KUBEADM_VERSION);
             // Any other fault is in the hardware or in the installed system, which new tries would not replace.
             default -> List.of();
         };
     }
 
-    private static String digestOf(Field field, Host host) {
+    private static String digestOf(Field field, Host host, DesiredState desired) {
         BmcSpec bmc = host.bmc();
         return switch (field) {
             case BMC_ADDRESS -> digest(bmc.address().written());
@@ -105,6 +112,15 @@ public final class Corrections {
             case INSTALLER_ARGS -> digest(host.installerArgs());
             case ROOT_DISK -> InputDigests.ofHints(host.rootDisk());
             case KUBEADM_VERSION -> digest(host.member() == null ? null : host.member().version());
+            case IMAGE -> {
+                Profile profile = desired.profileOf(host);
+                yield profile == null ? digest() : digest(profile.image().url(), profile.image().checksum());
+            }
+            case DNS -> digest(host.network() == null ? null : host.network().dns());
+            case KUBEADM_CONFIG -> {
+                Cluster cluster = host.member() == null ? null : desired.clusters().get(host.member().cluster());
+                yield digest(cluster == null ? null : new TreeMap<>(cluster.controlPlane().config()));
+            }
         };
     }
 
@@ -119,7 +135,7 @@ public final class Corrections {
         Host host = desired.hosts().get(name);
         if (host == null) return null;
         Map<String, String> digests = new TreeMap<>();
-        causes(fault).forEach(field -> digests.put(field.label, digestOf(field, host)));
+        causes(fault).forEach(field -> digests.put(field.label, digestOf(field, host, desired)));
         return digests.isEmpty() ? null : digests;
     }
 
@@ -133,7 +149,7 @@ public final class Corrections {
         if (filed == null || !isIngots(filed, excluded)) return null;
         List<String> changed = causes(excluded.reason()).stream()
                 .filter(field -> then.containsKey(field.label)
-                        && !digestOf(field, host).equals(then.get(field.label)))
+                        && !digestOf(field, host, desired).equals(then.get(field.label)))
                 .map(field -> field.label)
                 .toList();
         return changed.isEmpty() ? null : new Correction(filed, changed);
