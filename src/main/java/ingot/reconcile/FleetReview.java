@@ -51,6 +51,7 @@ final class FleetReview {
     /** The digest of the confirmation that each held host waits for. */
     private Map<String, String> held = Map.of();
 
+    private List<String> loggedRefusals = List.of();
     private ProfileHistory profileHistory = ProfileHistory.NONE;
     private @Nullable String cancelledBy;
     private boolean revisionIsNew;
@@ -120,10 +121,13 @@ final class FleetReview {
     void run(Revision revision) {
         DesiredState desired = revision.desired();
         for (String name : ForgetRules.due(desired, store.records())) {
-            store.forgetOnRequest(name);
+            store.forgetOnRequest(desired, name);
             engine.hosts.dismiss(name);
             engine.ports.listener().notice("The record of " + name + " is dropped, as a person asked.");
         }
+        List<String> refusals = ForgetRules.refusals(desired, store.records());
+        refusals.stream().filter(refusal -> !loggedRefusals.contains(refusal)).forEach(engine.ports.listener()::notice);
+        loggedRefusals = refusals;
         // Match records to hosts again, because a record may have followed its document, or its write may have ended.
         if (revisionIsNew || !conflicts.isEmpty() || matchedClaims != store.claims()) {
             revisionIsNew = false;

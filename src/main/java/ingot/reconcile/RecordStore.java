@@ -1,5 +1,6 @@
 package ingot.reconcile;
 
+import ingot.fleet.DesiredState;
 import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
@@ -250,8 +251,8 @@ final class RecordStore {
     }
 
     /** Drops the record of a host whose machine was not erased, and keeps enough to recognise the host again. */
-    void forgetOnRequest(String name) {
-        if (fleet != null) put(fleet.forgetting(ForgetRules.traces(name, record(name))));
+    void forgetOnRequest(DesiredState desired, String name) {
+        if (fleet != null) put(fleet.forgetting(ForgetRules.traces(desired, name, record(name))));
         forget(name);
     }
 

@@ -152,7 +152,9 @@ class CommandsTest {
     @ValueSource(strings = {"n1 n2 N2", "--rack r1 --rack r2", "n2 --rack r1", "--all"})
     void severalHostsAreExcludedAndReadmittedInOneCommit(String choice) {
         for (String command : List.of("exclude", "readmit")) {
-            Run run = ingot((Object[]) (command + " -C " + dir + " " + choice).split(" ", -1))
+            // A person's exclusions end only by name.
+            String hosts = command.equals("exclude") ? choice : "n1 n2";
+            Run run = ingot((Object[]) (command + " -C " + dir + " " + hosts).split(" ", -1))
                     .expect(0, "ed: n1, n2\n");
             assertEquals(1, run.out().lines().filter(line -> line.startsWith("Committed")).count());
             assertEquals(

@@ -46,8 +46,7 @@ public final class ExcludeCommand extends BaseCommand {
             List<String> hosts = chosen.hosts();
             if (hosts.isEmpty()) throw CommandError.problem("No host is left to exclude.");
             for (String host : chosen.named()) {
-                boolean replaces = reason != null && byIngot(fleet, host);
-                if (!replaces) FailureAnswers.requireNotExcluded(fleet, host);
+                if (!byIngot(fleet, host)) FailureAnswers.requireNotExcluded(fleet, host);
             }
             requireControlPlaneNamed(fleet, chosen);
             FailureAnswers.writeExclusions(committer, hosts, reason);

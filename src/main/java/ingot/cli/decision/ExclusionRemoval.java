@@ -15,6 +15,7 @@ import ingot.fleet.source.SourceFiles;
 import ingot.git.Changes;
 import ingot.status.file.DecisionFiles;
 import ingot.status.file.StatusFiles;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -59,7 +60,9 @@ final class ExclusionRemoval {
         before = desired();
     }
 
-    void remove(String host, List<String> formerNames) {
+    /** Returns the exclusions that were removed. Nothing is stored until {@link #commit}. */
+    List<Exclusion> remove(String host, List<String> formerNames) {
+        List<Exclusion> removed = new ArrayList<>();
         for (Exclusion exclusion; (exclusion = ExclusionLookup.filed(before, host, formerNames)) != null; ) {
             SourceLocation place = exclusion.place();
             cut(status.files().containsKey(place.file()) ? status : watched, place);
@@ -69,7 +72,9 @@ final class ExclusionRemoval {
                         .formatted(host, place.file()));
             }
             before = after;
+            removed.add(exclusion);
         }
+        return removed;
     }
 
     /** Makes one commit on each branch that changes. The other files go where the status is. */

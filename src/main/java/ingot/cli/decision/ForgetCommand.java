@@ -5,9 +5,12 @@ import ingot.cli.CommandError;
 import ingot.cli.repo.HostChoice;
 import ingot.cli.repo.LocalFleet;
 import ingot.decide.record.ForgetRules;
+import ingot.decide.record.SpentDecisions;
 import ingot.fleet.Exclusion;
+import ingot.fleet.source.SourceFile;
 import ingot.status.Text;
 import ingot.status.file.DecisionFiles;
+import ingot.status.file.HostFile;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import java.util.ArrayList;
@@ -16,11 +19,15 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** {@code ingot forget} deletes the exclusions of removed hosts, and asks the daemon to drop their records. */
+/**
+ * {@code ingot forget} asks the daemon to drop the records and the exclusions of removed hosts. The command itself
+ * deletes only exclusions without a record, because the daemon may refuse, and the host must then stay excluded.
+ */
 @Command(
         name = "forget",
         description = "Commit the removal of the records and exclusions of hosts that are no longer declared.")
@@ -51,6 +58,7 @@ public final class ForgetCommand extends BaseCommand {
             hosts.forEach(staying::remove);
             // A renamed host's exclusion may still have the name that is forgotten here.
             Set<String> inUse = exclusionsOf(fleet, staying);
+            Set<String> ofRecords = exclusionsOf(fleet, fleet.records().keySet());
             var removal = new ExclusionRemoval(committer);
             Map<String, String> requests = new HashMap<>();
             for (String host : hosts) {
@@ -62,13 +70,12 @@ public final class ForgetCommand extends BaseCommand {
                 } else if (inUse.contains(host)) {
                     throw CommandError.problem("The exclusion of " + host + " applies to a host that was renamed."
                             + " Readmit or forget that host instead.");
+                } else if (!ofRecords.contains(host)) {
+                    removal.remove(host, List.of());
                 }
-                Stream.concat(Stream.of(host), fleet.recordOf(host).formerNames().stream())
-                        .filter(name -> !inUse.contains(name))
-                        .forEach(name -> removal.remove(name, List.of()));
             }
             removal.commit(requests, HostLists.message("Forget", hosts));
-            report(fleet, hosts, inUse);
+            report(committer, hosts, inUse, ofRecords);
         }
         return FINE;
     }
@@ -91,21 +98,42 @@ public final class ForgetCommand extends BaseCommand {
         if (!obstacles.isEmpty()) throw CommandError.problem("Nothing was forgotten.");
     }
 
-    private void report(LocalFleet fleet, List<String> hosts, Set<String> keptExclusions) {
+    private void report(DecisionCommitter committer, List<String> hosts, Set<String> inUse, Set<String> ofRecords) {
+        LocalFleet fleet = committer.fleet;
+        Set<String> leftOver = new TreeSet<>();
         for (String host : hosts) {
             List<String> lost = knowledge(fleet.recordOf(host));
             Exclusion filed = fleet.exclusionOf(host);
-            if (filed != null && !keptExclusions.contains(filed.host()))
-                lost.add("that the host is excluded, so it is tried if it is declared again");
+            if (filed != null && !inUse.contains(filed.host())) {
+                if (!ofRecords.contains(filed.host()) || daemonDeletes(committer, host, filed))
+                    lost.add("that the host is excluded, so it is tried if it is declared again");
+                else
+                    leftOver.add("The exclusion in %s stays. Once the record is gone, run: ingot forget %s"
+                            .formatted(filed.place().file(), filed.host()));
+            }
             out().println(Text.plain(
                     host + (lost.isEmpty() ? ": its record protects nothing." : ": ingot will no longer know")));
             lost.forEach(line -> out().println("  - " + Text.plain(line)));
         }
+        leftOver.forEach(line -> out().println(Text.plain(line)));
         out().println("No machine is touched.");
-        if (hosts.stream().map(fleet::recordOf).anyMatch(ForgetRules::guardsData)) {
-            out().println("If a host with an install is declared again, its takeover needs a confirmation, and only a"
-                    + " later raise of reinstall wipes it.");
+        if (hosts.stream()
+                .filter(fleet.records()::containsKey)
+                .anyMatch(host -> ForgetRules.guardsData(fleet.desired(), host, fleet.recordOf(host)))) {
+            out().println("If a host with an install or a person's exclusion is declared again, its takeover needs a"
+                    + " confirmation, and only a later raise of reinstall wipes it.");
         }
+    }
+
+    private static boolean daemonDeletes(DecisionCommitter committer, String host, Exclusion filed) {
+        Map<String, SourceFile> files = committer.statusBranch == null
+                ? committer.head.files()
+                : committer.statusBranch.snapshot().files();
+        SourceFile file = files.get(filed.place().file());
+        return file != null
+                && filed.host().equals(host)
+                && committer.fleet.records().containsKey(host)
+                && SpentDecisions.isDeletable(filed, path -> HostFile.textOf(file));
     }
 
     /** Returns what the record protects, as clauses that can follow "ingot will no longer know". */

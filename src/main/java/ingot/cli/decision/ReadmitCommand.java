@@ -4,6 +4,10 @@ import ingot.cli.BaseCommand;
 import ingot.cli.CommandError;
 import ingot.cli.repo.HostChoice;
 import ingot.cli.repo.LocalFleet;
+import ingot.decide.failure.Corrections;
+import ingot.fleet.Exclusion;
+import ingot.status.host.Excluded;
+import ingot.status.host.HostRecord;
 import java.util.List;
 import java.util.Map;
 import picocli.CommandLine.Command;
@@ -24,7 +28,12 @@ public final class ReadmitCommand extends BaseCommand {
         try (DecisionCommitter committer = flags.open(out())) {
             LocalFleet fleet = committer.fleet;
             HostChoice.Chosen chosen = choice.declared(fleet, host -> fleet.exclusionOf(host) != null);
-            List<String> hosts = chosen.hosts();
+            var rehearsal = new ExclusionRemoval(committer);
+            List<String> peoples = chosen.hosts().stream()
+                    .filter(host -> !chosen.named().contains(host) && !onlyByIngot(fleet, host, rehearsal))
+                    .toList();
+            List<String> hosts = chosen.hosts().stream().filter(host -> !peoples.contains(host)).toList();
+            HostLists.print(out(), "A person excluded these, so they stay excluded unless you name them", peoples);
             if (hosts.isEmpty()) throw CommandError.problem("No host is left to readmit.");
             var removal = new ExclusionRemoval(committer);
             for (String host : hosts) {
@@ -42,5 +51,17 @@ public final class ReadmitCommand extends BaseCommand {
                     out(), "Still excluded, because they are frozen and their rack is not known", chosen.unplaced());
         }
         return FINE;
+    }
+
+    /** A host may have several Exclusions, of which the fleet shows one. Removing them in a rehearsal finds all. */
+    private static boolean onlyByIngot(LocalFleet fleet, String host, ExclusionRemoval rehearsal) {
+        HostRecord record = fleet.recordOf(host);
+        Excluded excluded = record.excluded();
+        Exclusion filed = fleet.exclusionOf(host);
+        return excluded != null
+                && filed != null
+                && Corrections.isIngots(filed, excluded)
+                && rehearsal.remove(host, record.formerNames()).stream()
+                        .allMatch(each -> Corrections.isIngots(each, excluded));
     }
 }

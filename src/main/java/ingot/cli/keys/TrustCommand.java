@@ -24,6 +24,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -46,7 +47,7 @@ public final class TrustCommand extends BaseCommand {
     @Option(names = "-C", paramLabel = "DIR", description = "The fleet's folder (default: the current one).")
     private Path dir = Path.of(".");
 
-    @Option(names = "--replace", description = "Also replace a different fingerprint, or a bmc.tls.ca.")
+    @Option(names = "--replace", description = "Also replace a named host's different fingerprint, or its bmc.tls.ca.")
     private boolean replace;
 
     private boolean failed;
@@ -58,7 +59,14 @@ public final class TrustCommand extends BaseCommand {
         choice.require();
         LocalFleet fleet = LocalFleet.read(dir);
         List<Pin> pins = new ArrayList<>();
-        probe(chosen(fleet)).forEach((host, seen) -> judge(fleet, host, seen.join(), pins));
+        HostChoice.Chosen chosen = choice.declared(fleet, name -> {
+            Host host = fleet.desired().hosts().get(name);
+            return host == null || host.bmc().address().protocol() == BmcAddress.Protocol.REDFISH;
+        });
+        // A changed certificate may be an impostor's, so a flag that merely covers the host is no consent to it.
+        Set<String> replaceable = replace ? chosen.named() : Set.of();
+        probe(withTls(fleet, chosen))
+                .forEach((host, seen) -> judge(fleet, host, seen.join(), replaceable.contains(host.name()), pins));
         // Each file is edited from the bottom up, so that an edit does not move the documents that are still to come.
         pins.sort(Comparator.comparingInt(pin -> -pin.host().place().line()));
         SortedMap<String, String> edits = new TreeMap<>();
@@ -73,12 +81,8 @@ public final class TrustCommand extends BaseCommand {
         return failed ? PROBLEMS_FOUND : FINE;
     }
 
-    private List<Host> chosen(LocalFleet fleet) {
+    private List<Host> withTls(LocalFleet fleet, HostChoice.Chosen chosen) {
         List<Host> hosts = new ArrayList<>();
-        HostChoice.Chosen chosen = choice.declared(fleet, name -> {
-            Host host = fleet.desired().hosts().get(name);
-            return host == null || host.bmc().address().protocol() == BmcAddress.Protocol.REDFISH;
-        });
         chosen.unplaced().forEach(name -> say(name, "left out, as the host is frozen and its rack is not known."));
         if (chosen.hosts().isEmpty()) out().println("There is nothing to pin, as none of these BMCs has TLS.");
         for (String name : chosen.hosts()) {
@@ -102,7 +106,7 @@ public final class TrustCommand extends BaseCommand {
         return seen;
     }
 
-    private void judge(LocalFleet fleet, Host host, BmcPinProbe.Seen seen, List<Pin> pins) {
+    private void judge(LocalFleet fleet, Host host, BmcPinProbe.Seen seen, boolean replaces, List<Pin> pins) {
         BmcAddress address = host.bmc().address();
         Trust trust = host.bmc().tls();
         String fingerprint = seen.fingerprint() != null
@@ -125,13 +129,16 @@ public final class TrustCommand extends BaseCommand {
                 : "%s (from its status; from here, %s)".formatted(fingerprint, seen.failure());
         if (trust.equals(new Trust.Fingerprint(fingerprint))) {
             say(host.name(), shown + " is pinned already.");
-        } else if (!replace && trust instanceof Trust.Fingerprint pinned) {
+        } else if (!replaces && trust instanceof Trust.Fingerprint pinned) {
             fail(
                     host.name(),
-                    "%s differs from the pinned %s. If you know why it changed, add --replace."
-                            .formatted(shown, pinned.sha256()));
-        } else if (!replace && trust instanceof Trust.Authority) {
-            fail(host.name(), shown + " is not pinned, as the host has bmc.tls.ca. To drop that, add --replace.");
+                    "%s differs from the pinned %s. If you know why it changed, run: ingot trust --replace %s"
+                            .formatted(shown, pinned.sha256(), host.name()));
+        } else if (!replaces && trust instanceof Trust.Authority) {
+            fail(
+                    host.name(),
+                    "%s is not pinned, as the host has bmc.tls.ca. To drop that, run: ingot trust --replace %s"
+                            .formatted(shown, host.name()));
         } else {
             say(host.name(), shown);
             pins.add(new Pin(host, fingerprint));

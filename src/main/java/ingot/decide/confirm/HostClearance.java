@@ -18,6 +18,7 @@ import ingot.status.host.Clearance;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
+import ingot.status.host.MachineId;
 import ingot.status.host.Target;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +48,7 @@ public final class HostClearance {
     }
 
     /**
-     * Returns the first records of hosts that were once forgotten, or whose machines were. A revert may have brought
+     * Marks the records of arriving hosts that were once forgotten, or whose machines were. A revert may have brought
      * back a {@code takeover} or a {@code reinstall} that was already used. So the takeover needs a confirmation, and
      * on a machine that was not erased the number counts as spent.
      */
@@ -57,7 +58,10 @@ public final class HostClearance {
         Map<String, HostRecord> records = new TreeMap<>();
         for (Host host : desired.hosts().values()) {
             HostRecord record = known.getOrDefault(host.name(), HostRecord.NEW);
-            if (record.machine() != null) continue;
+            // A record without an install follows its Host to another BMC, so a reused name can bring a machine back.
+            MachineId was = record.machine();
+            if (was != null && (record.install() != null || was.bmc().equals(host.bmc().address().toString())))
+                continue;
             boolean unerased = traces.contains(host.name())
                     || traces.contains(host.bmc().address().toString());
             boolean sameMachine = traces.contains(MachineIdentity.idOf(host, Hardware.UNKNOWN).trace());

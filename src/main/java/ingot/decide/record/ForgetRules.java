@@ -3,10 +3,14 @@ package ingot.decide.record;
 import ingot.decide.UntouchedHosts;
 import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.drift.InputDigests;
+import ingot.decide.failure.Corrections;
+import ingot.decide.failure.ExclusionLookup;
 import ingot.fleet.Answer;
 import ingot.fleet.DesiredState;
+import ingot.fleet.Exclusion;
 import ingot.fleet.Host;
 import ingot.fleet.Problem;
+import ingot.status.host.Excluded;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.MachineId;
@@ -14,6 +18,7 @@ import ingot.status.host.Membership;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -51,6 +56,22 @@ public final class ForgetRules {
                             && obstacle(desired, records, answer.host()) == null;
                 })
                 .map(Answer::host)
+                .toList();
+    }
+
+    /** Returns a message for each request that leaves its host's record in place. */
+    public static List<String> refusals(DesiredState desired, Map<String, HostRecord> records) {
+        List<String> due = due(desired, records);
+        return desired.answers().values().stream()
+                .filter(answer -> answer.action() == Answer.Choice.FORGET)
+                .map(Answer::host)
+                .filter(name -> records.containsKey(name) && !due.contains(name))
+                .map(name -> "The request to forget %s is refused. %s"
+                        .formatted(
+                                name,
+                                Objects.requireNonNullElse(
+                                        obstacle(desired, records, name),
+                                        "Its record has changed since, so run ingot forget again.")))
                 .toList();
     }
 
@@ -100,7 +121,7 @@ public final class ForgetRules {
     private static @Nullable String claimant(
             DesiredState desired, Map<String, HostRecord> records, String name, HostRecord record) {
         MachineId machine = record.machine();
-        if (machine == null || !guardsData(record)) return null;
+        if (machine == null || !guardsData(desired, name, record)) return null;
         for (Host other : desired.hosts().values()) {
             boolean names = other.bmc().address().toString().equals(machine.bmc())
                     || (other.bootMac() != null && other.bootMac().text().equals(machine.bootMac()));
@@ -122,12 +143,21 @@ public final class ForgetRules {
                 || record.has(Mark.TAKEOVER_IN_DOUBT);
     }
 
+    /** Whether the record guards data, or a person's exclusion may be all that holds back a takeover. */
+    public static boolean guardsData(DesiredState desired, String name, HostRecord record) {
+        Excluded excluded = record.excluded();
+        if (guardsData(record) || (excluded != null && !excluded.byIngot())) return true;
+        // The record does not show an exclusion that replaced ingot's own, or that came after the Host was removed.
+        Exclusion filed = ExclusionLookup.filed(desired, name, record.formerNames());
+        return filed != null && (excluded == null || !Corrections.isIngots(filed, excluded));
+    }
+
     /**
      * Returns the names and the BMC address that the fleet's record keeps, besides the boot MAC, to recognise the host
      * if it is declared again. An empty slot leaves none, so that the machine which fills it is treated as new.
      */
-    public static List<String> traces(String name, HostRecord record) {
-        if (!guardsData(record)) return List.of();
+    public static List<String> traces(DesiredState desired, String name, HostRecord record) {
+        if (!guardsData(desired, name, record)) return List.of();
         List<String> traces = new ArrayList<>(record.formerNames());
         traces.add(name);
         if (record.machine() != null) traces.add(record.machine().bmc());

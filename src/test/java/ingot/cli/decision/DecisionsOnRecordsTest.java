@@ -101,8 +101,8 @@ class DecisionsOnRecordsTest {
         ingot("forget", "-C", dir, "--all")
                 .expect(0, "\"Forget old, orphan\"", "holds an install", "reinstall: 3 is spent", "is excluded");
 
-        assertEquals(List.of("answers/old.yaml", "exclusions/n1.yaml"), decisions());
-        assertFalse(ingot("plan", dir).expect(0, "will forget").out().contains("there is no Host"));
+        assertEquals(List.of("answers/old.yaml", "exclusions/n1.yaml", "exclusions/old.yaml"), decisions());
+        assertFalse(ingot("plan", dir).expect(0, "will forget").out().contains("delete this Answer"));
     }
 
     @Test
@@ -145,14 +145,61 @@ class DecisionsOnRecordsTest {
 
     @Test
     void excludingARackMakesIngotsOwnExclusionsThePersons() throws IOException {
+        excludedByIngot();
+
+        ingot("exclude", "-C", dir, "--rack", "r1").expect(0, "Excluded: n1");
+
+        assertTrue(Files.readString(dir.resolve("exclusions/n1.yaml")).contains("ExcludedByHand"));
+    }
+
+    private void excludedByIngot() {
         record(
                 "n1",
                 draft -> draft.excluded =
                         new Excluded("id", true, null, Reason.BMC_UNREACHABLE, "Silent.", Instant.EPOCH, ""));
         exclusion("n1");
+    }
 
-        ingot("exclude", "-C", dir, "--rack", "r1").expect(0, "Excluded: n1");
+    private static String byHand(String name) {
+        return DecisionFiles.exclusion(name, null, Reason.EXCLUDED_BY_HAND, "Fan", Instant.EPOCH);
+    }
+
+    @Test
+    void excludingAHostByNameMakesIngotsOwnExclusionThePersons() throws IOException {
+        excludedByIngot();
+
+        ingot("exclude", "-C", dir, "n1").expect(0, "Excluded: n1");
 
         assertTrue(Files.readString(dir.resolve("exclusions/n1.yaml")).contains("ExcludedByHand"));
+        ingot("exclude", "-C", dir, "n1").expect(1, "excluded already");
+    }
+
+    @Test
+    void aFlagReadmitsOnlyWhatIngotExcluded() {
+        excludedByIngot();
+        push("n2.yaml", HOST.replace("n1", "n2").replace("2.9", "2.8"));
+        push("exclusions/n2.yaml", byHand("n2"));
+
+        ingot("readmit", "-C", dir, "--rack", "r1").expect(0, "Readmitted: n1\n", "name them: n2\n");
+        ingot("readmit", "-C", dir, "--all").expect(1, "name them: n2\n");
+        assertEquals(List.of("exclusions/n2.yaml"), decisions());
+
+        ingot("readmit", "-C", dir, "--all", "n2").expect(0, "Readmitted: n2\n");
+    }
+
+    @Test
+    void aFlagLeavesAHostThatBothIngotAndAPersonExcluded() {
+        excludedByIngot();
+        push("exclusions/rack.yaml", byHand("n1"));
+
+        ingot("readmit", "-C", dir, "--all").expect(1, "name them: n1\n");
+    }
+
+    @Test
+    void forgetSaysWhichExclusionTheDaemonWillNotDelete() {
+        removed("old");
+        push("exclusions/rack.yaml", byHand("old"));
+
+        ingot("forget", "-C", dir, "old").expect(0, "exclusions/rack.yaml stays", "ingot forget old");
     }
 }

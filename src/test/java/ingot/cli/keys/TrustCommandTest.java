@@ -192,4 +192,13 @@ class TrustCommandTest {
         assertEquals(new Run(0, Key.load(key).recipient() + "\n", ""), made);
         assertEquals(made, ingot("recipient", "--key", key));
     }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"--all", "--rack=r1"})
+    void aFlagReplacesNoFingerprint(String flag) throws IOException {
+        String pinned = filled(BLOCK + "    tls: {fingerprint: '" + OTHER + "'}\n  rack: r1\n");
+        Path file = Files.writeString(dir.resolve("hosts.yaml"), pinned);
+        ingot("trust", "-C", dir, flag, "--replace").expect(1, "ingot trust --replace n1");
+        assertEquals(pinned, Files.readString(file));
+    }
 }

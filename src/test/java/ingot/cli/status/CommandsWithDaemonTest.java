@@ -70,7 +70,6 @@ class CommandsWithDaemonTest {
 
             ingot("retry", "-C", fleet.dir, "node-02").expect(1, "is excluded", "ingot readmit node-02");
             ingot("retry", "-C", fleet.dir, "node-01").expect(1, "is Ready");
-            ingot("exclude", "-C", fleet.dir, "node-02").expect(1, "excluded already");
             ingot("readmit", "-C", fleet.dir, "node-01").expect(1, "node-01 is not excluded.");
 
             JsonNode status = ingot("status", fleet.dir, "--json").expect(0).json();

@@ -198,4 +198,68 @@ class ForgettingTest extends HostScene {
         assertEquals(Reason.NOT_DECLARED, status().reason());
         assertEquals(Reason.RECORD_CONFLICT, world.status("host-1").reason());
     }
+
+    @Test
+    void aTakeoverIsHeldThoughItsNameWasReusedBeforeTheRevert() {
+        declare(wish -> wish.takeover = true);
+        Forge.Commit declared = remove();
+        forget();
+        person.edit(wishes -> {
+            wishes.put(0, new Wish("host-0", 1));
+            wishes.get(0).profile = false;
+        });
+        world.settle();
+        long since = server.runsSince;
+
+        person.revertTo(declared);
+        world.settle();
+
+        assertEquals(Reason.CONFIRMATION_NEEDED, status().reason());
+        assertEquals(since, server.runsSince);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aTakeoverThatAPersonsExclusionHeldBackIsHeld(boolean replacesIngots) {
+        inUse(server);
+        server.deadBmc = replacesIngots;
+        push(1, wish -> {
+            wish.withoutMac = true;
+            wish.serialOf = 0;
+            wish.hint = Wish.Hint.SERIAL;
+            wish.takeover = true;
+        });
+        if (replacesIngots) world.settle();
+        person.exclude("host-0");
+        world.settle();
+        server.deadBmc = false;
+        Forge.Commit declared = remove();
+        forget();
+
+        person.revertTo(declared);
+        person.readmitAll();
+        world.settle();
+
+        assertEquals(Reason.CONFIRMATION_NEEDED, status().reason());
+        assertEquals(0, server.installs);
+    }
+
+    @Test
+    void aRefusedRequestIsLoggedAndLiftsNoExclusion() {
+        declare(wish -> {});
+        person.exclude("host-0");
+        declare(wish -> wish.reinstall = 1);
+        remove();
+        person.forget();
+
+        declare(wish -> wish.reinstall = 1);
+
+        assertPhase(Phase.EXCLUDED);
+        assertEquals(1, server.installs);
+        assertEquals(
+                1,
+                world.log.stream()
+                        .filter(line -> line.contains("The request to forget host-0 is refused."))
+                        .count());
+    }
 }

@@ -230,16 +230,13 @@ public final class Person {
                 .filter(name -> ForgetRules.obstacle(desired, records, name) == null)
                 .toList();
         Map<String, String> requests = new HashMap<>();
-        Set<String> exclusions = new TreeSet<>();
         for (String host : hosts) {
             requests.put(
                     DecisionFiles.answerPath(host),
                     DecisionFiles.forgetting(host, ForgetRules.digest(records.get(host))));
-            if (tip.files.containsKey(DecisionFiles.exclusionPath(host)))
-                exclusions.add(DecisionFiles.exclusionPath(host));
             world.oracle.past.askedToForget(host);
         }
-        if (!hosts.isEmpty()) decide(new Changes(requests, exclusions), "forgets " + hosts);
+        if (!hosts.isEmpty()) decide(new Changes(requests, Set.of()), "forgets " + hosts);
         return hosts;
     }
 
