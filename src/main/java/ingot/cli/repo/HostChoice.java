@@ -87,7 +87,7 @@ public final class HostChoice {
                                     ? "No Host sets rack."
                                     : "The racks are " + Text.names(List.copyOf(knownRacks)) + "."));
         }
-        SortedSet<String> hosts = new TreeSet<>(named);
+        Set<String> hosts = new TreeSet<>(named);
         known.stream()
                 .filter(name -> (all || racks.contains(rackOf(fleet, name))) && applies.test(name))
                 .forEach(hosts::add);
