@@ -2,6 +2,7 @@ package ingot.boot;
 
 import ingot.fleet.Mac;
 import org.jspecify.annotations.Nullable;
+
 /**
  * A port that asks to boot from the network, and that no host is known to have.
  *

@@ -1,8 +1,8 @@
 package ingot.cli;
 
-import ingot.cli.decision.AcceptCommand;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import ingot.cli.decision.AcceptCommand;
 import ingot.cli.decision.ConfirmCommand;
 import ingot.cli.decision.ExcludeCommand;
 import ingot.cli.decision.ForgetCommand;

@@ -1,7 +1,5 @@
 package ingot.daemon;
 
-import java.net.InetAddress;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootService;
@@ -15,6 +13,7 @@ import ingot.reconcile.ThreadLoop;
 import ingot.secrets.DirectorySecrets;
 import ingot.status.FleetView;
 import io.vertx.core.Vertx;
+import java.net.InetAddress;
 import java.security.SecureRandom;
 import java.time.Duration;
 import java.util.Optional;
@@ -24,6 +23,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Connects the engine to real Git, BMCs and clusters and to the boot service, and starts and stops them together. */

@@ -1,12 +1,12 @@
 package ingot.decide;
 
-import ingot.decide.bmc.PasswordRules;
 import ingot.decide.attempt.AttemptStart;
 import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.MediaBoot;
 import ingot.decide.attempt.RootMirror;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcSetting;
+import ingot.decide.bmc.PasswordRules;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.confirm.HostClearance;

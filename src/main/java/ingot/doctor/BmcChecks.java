@@ -114,7 +114,9 @@ record BmcChecks(Host host, @Nullable Path bootFiles) {
                 && lacks(BootSetup.Extra.SIGNED_LOADER))
             checks.add(failure(Reason.SECURE_BOOT_ON, "Secure Boot is on, and the boot files have no signed loader."));
         List<String> macs = inventory.hardware().macs();
-        if (host.bootMac() != null && !macs.isEmpty() && !macs.contains(host.bootMac().text()))
+        if (host.bootMac() != null
+                && !macs.isEmpty()
+                && !macs.contains(host.bootMac().text()))
             checks.add(Check.warn(
                     host.name(),
                     "The BMC does not list the bootMac %s, but only %s.".formatted(host.bootMac(), Text.names(macs)),

@@ -1,6 +1,7 @@
 package ingot.fleet;
 
 import java.util.Arrays;
+
 /**
  * The address of a BMC, and of one system behind it.
  *

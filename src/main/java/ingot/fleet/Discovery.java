@@ -2,6 +2,7 @@ package ingot.fleet;
 
 import java.util.List;
 import org.jspecify.annotations.Nullable;
+
 /**
  * How the Fleet looks for machines that no Host declares, and what {@code ingot accept} gives them.
  *
@@ -21,7 +22,8 @@ public record Discovery(
         }
 
         public boolean has(BmcAddress address) {
-            return range.contains(address.host()) && at(address.host()).address().equals(address);
+            return range.contains(address.host())
+                    && at(address.host()).address().equals(address);
         }
     }
 

@@ -1,8 +1,8 @@
 package ingot.fleet;
 
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import java.util.regex.Pattern;
 
 /** Converts IPv4 addresses between text and numbers. Leading zeros are refused, as some programs read them as octal. */
 public final class Ipv4 {

@@ -62,7 +62,8 @@ enum Column {
         String word = word(heading);
         if (word.isEmpty()) return 0;
         int fit = exact.matcher(word).matches() ? 2 : vague.matcher(word).matches() ? 1 : 0;
-        boolean rare = RARE.matcher(word).matches() || heading.toLowerCase(Locale.ROOT).startsWith("cf_");
+        boolean rare =
+                RARE.matcher(word).matches() || heading.toLowerCase(Locale.ROOT).startsWith("cf_");
         return fit == 0 || rare ? fit : fit + 2;
     }
 

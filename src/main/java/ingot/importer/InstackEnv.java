@@ -36,7 +36,8 @@ final class InstackEnv {
 
     static List<ImportedHost> read(YamlWalker document, Remarks remarks) {
         List<ImportedHost> hosts = new ArrayList<>();
-        for (YamlWalker node : isNode(document) ? List.of(document) : document.at("nodes").items()) {
+        for (YamlWalker node :
+                isNode(document) ? List.of(document) : document.at("nodes").items()) {
             List<String> macs = bootMacs(node);
             ImportedHost host =
                     ImportedHost.namedOrAfter(node.text("name"), macs, node.text("pm_addr"), node.place(), remarks);
@@ -107,7 +108,9 @@ final class InstackEnv {
         for (String key : hints.keys()) {
             String ours = HINTS.get(key);
             String value = hints.text(key);
-            if (ours == null || host.has("rootDisk." + ours) || OPERATOR.matcher(value).lookingAt()) understood = false;
+            if (ours == null
+                    || host.has("rootDisk." + ours)
+                    || OPERATOR.matcher(value).lookingAt()) understood = false;
             else host.set("rootDisk." + ours, value);
         }
         if (!understood) host.unmet.add(ImportedHost.UNKNOWN_HINT);

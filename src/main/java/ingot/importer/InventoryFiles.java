@@ -149,7 +149,8 @@ final class InventoryFiles {
                         document.place().toString(),
                         "this document has a BMC, but its kind is not BareMetalHost");
             else if (document.present())
-                remarks.add(Kind.DROPPED, document.place().toString(), "a document that describes no host, BMC or login");
+                remarks.add(
+                        Kind.DROPPED, document.place().toString(), "a document that describes no host, BMC or login");
             return false;
         }
         return true;

@@ -26,8 +26,7 @@ final class MaasMachines {
     }
 
     static boolean isPowerParameters(YamlWalker document) {
-        return document.keys().stream()
-                .anyMatch(id -> document.at(id).keys().contains("power_address"));
+        return document.keys().stream().anyMatch(id -> document.at(id).keys().contains("power_address"));
     }
 
     void addMachine(YamlWalker machine) {
@@ -76,8 +75,7 @@ final class MaasMachines {
             return;
         }
         if (!power.present()) {
-            host.missing(
-                    "bmc.address", "is missing; also give the output of maas PROFILE machines power-parameters");
+            host.missing("bmc.address", "is missing; also give the output of maas PROFILE machines power-parameters");
             return;
         }
         String address = power.text("power_address");

@@ -46,8 +46,8 @@ final class NetBoxDevices {
                             .formatted(devices.size(), announced));
         List<ImportedHost> hosts = new ArrayList<>();
         devices.stream()
-                .collect(Collectors.groupingBy(
-                        device -> device.place().file(), LinkedHashMap::new, Collectors.toList()))
+                .collect(
+                        Collectors.groupingBy(device -> device.place().file(), LinkedHashMap::new, Collectors.toList()))
                 .forEach((file, own) -> hosts.addAll(Spreadsheet.read(file, table(own), remarks)));
         return hosts;
     }

@@ -18,10 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Chooses the column of a table for each meaning, and reports the columns that are left over. */
 final class TableColumns {
     private static final Pattern NOTHING = Pattern.compile("(?i)n/a|#n/a|-|\u2013|\u2014|none|null|tbd|\\?");
-    private static final Pattern ADDRESS_WORD =
-            Pattern.compile("(?i)(?<![a-z])(macs?|ips?|ipv[46])(?![a-z])|addr");
-    private static final Pattern IPV6 =
-            Pattern.compile("(?=.*::|(.*?:){7})[\\p{XDigit}:.]{3,45}(/\\d+)?");
+    private static final Pattern ADDRESS_WORD = Pattern.compile("(?i)(?<![a-z])(macs?|ips?|ipv[46])(?![a-z])|addr");
+    private static final Pattern IPV6 = Pattern.compile("(?=.*::|(.*?:){7})[\\p{XDigit}:.]{3,45}(/\\d+)?");
     private static final Pattern STATUS = Pattern.compile(
             "(device|machine|node|server|host|provision(ing)?)?(status|state)(name)?|deployed|provisioned|inuse");
 
@@ -79,7 +77,8 @@ final class TableColumns {
     }
 
     private static boolean same(String one, String other) {
-        return one.equals(other) || (Mac.parse(one).isPresent() && Mac.parse(one).equals(Mac.parse(other)));
+        return one.equals(other)
+                || (Mac.parse(one).isPresent() && Mac.parse(one).equals(Mac.parse(other)));
     }
 
     List<Integer> where(IntPredicate test) {

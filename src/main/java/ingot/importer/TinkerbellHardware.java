@@ -30,7 +30,8 @@ final class TinkerbellHardware {
 
     void add(YamlWalker document) {
         if (!document.text("apiVersion").endsWith(VERSION)) {
-            remarks.add(Kind.LEFT_OUT, document.place().toString(), "only " + VERSION + " is read; export that version");
+            remarks.add(
+                    Kind.LEFT_OUT, document.place().toString(), "only " + VERSION + " is read; export that version");
             return;
         }
         switch (document.text("kind")) {
@@ -78,7 +79,8 @@ final class TinkerbellHardware {
                 .toList();
         return metadata.at("labels", KEY_PREFIX + "ownerName").present()
                 || metadata.at("annotations").isNotFalse(KEY_PREFIX + "provisioned")
-                || Stream.of(own, own.at("instance")).anyMatch(part -> !part.text("state").matches("|available"))
+                || Stream.of(own, own.at("instance"))
+                        .anyMatch(part -> !part.text("state").matches("|available"))
                 || withWorkflow.contains(metadata.text("name"))
                 || (!switches.isEmpty() && switches.stream().noneMatch(netboot -> netboot.isTrue("allowPXE")));
     }
@@ -89,8 +91,8 @@ final class TinkerbellHardware {
         String namespace = document.text("metadata", "namespace");
         List<YamlWalker> found = machines.stream()
                 .filter(machine -> machine.text("metadata", "name").equals(name))
-                .filter(machine -> namespace.isEmpty()
-                        || List.of("", namespace).contains(machine.text("metadata", "namespace")))
+                .filter(machine ->
+                        namespace.isEmpty() || List.of("", namespace).contains(machine.text("metadata", "namespace")))
                 .toList();
         usedMachines.addAll(found);
         if (found.size() == 1) RufioMachine.read(found.get(0), secrets, host);

@@ -1,6 +1,5 @@
 package ingot.reconcile;
 
-import ingot.reconcile.secrets.LoginDigest;
 import static java.util.Objects.requireNonNull;
 
 import ingot.bmc.Bmc;
@@ -15,6 +14,7 @@ import ingot.fleet.BmcAddress;
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
 import ingot.fleet.Policy;
+import ingot.reconcile.secrets.LoginDigest;
 import ingot.secrets.Credentials;
 import ingot.secrets.Secrets;
 import ingot.status.host.HostRecord;
@@ -74,7 +74,8 @@ final class BmcChannel {
         host = next;
         secret = nextSecret;
         timeout = nextTimeout;
-        if (same && !policy.changeBmcPasswords()) view = view.with(view.passwords().withoutTries());
+        if (same && !policy.changeBmcPasswords())
+            view = view.with(view.passwords().withoutTries());
         if (same) return;
         BmcPasswords passwords = next != null && secret instanceof Secrets.Lookup.Found found
                 ? BmcPasswords.resume(
@@ -148,7 +149,8 @@ final class BmcChannel {
 
     /** Leaves the last command in the view as it is, because a change of the power may still be under way. */
     private void changePassword() {
-        String password = ((Secrets.Lookup.Found) requireNonNull(secret)).credentials().password();
+        String password =
+                ((Secrets.Lookup.Found) requireNonNull(secret)).credentials().password();
         String offered = view.secret();
         callDriver(bmc -> bmc.changePassword(password), () -> {}, (done, fault, fresh) -> {
             if (!offered.equals(view.secret())) return;

@@ -1,6 +1,5 @@
 package ingot.reconcile;
 
-import ingot.boot.UnknownPort;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -11,6 +10,7 @@ import ingot.boot.BootIso;
 import ingot.boot.DhcpMode;
 import ingot.boot.Order;
 import ingot.boot.Traffic;
+import ingot.boot.UnknownPort;
 import ingot.decide.HostSituation;
 import ingot.decide.attempt.InstallerNetboot;
 import ingot.decide.identity.CallerIdentity;
@@ -109,7 +109,8 @@ final class BootTable implements BootHosts {
                         .toList());
         // Add the new entries before removing the old ones, so that no request finds the host missing in between.
         Listing old = listings.put(name, next);
-        if (bootHost != null && bootHost.installer() != null && !named) possiblePorts.offer(bootHost, record.hardware());
+        if (bootHost != null && bootHost.installer() != null && !named)
+            possiblePorts.offer(bootHost, record.hardware());
         else possiblePorts.withdraw(name);
         if (bootHost != null && host != null && named) byMac.put(bootHost.mac(), bootHost);
         else if (bootHost != null && !bootHost.mac().equals(Mac.UNKNOWN))

@@ -1,6 +1,5 @@
 package ingot.reconcile;
 
-import ingot.reconcile.discovery.Discoverer;
 import static java.util.Objects.requireNonNull;
 
 import ingot.bmc.Bmc;
@@ -13,6 +12,7 @@ import ingot.decide.wipe.WipeReason;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
+import ingot.reconcile.discovery.Discoverer;
 import ingot.reconcile.secrets.SecretCache;
 import ingot.reconcile.secrets.TemplateSecrets;
 import ingot.status.Finding;

@@ -258,7 +258,8 @@ final class HostReconciler {
                     roots.size() > 1 ? roots.get(1) : null,
                     host.bootMac() != null
                             ? host
-                            : host.bootingFrom(new Mac(requireNonNull(decision.record().bootPort()))),
+                            : host.bootingFrom(
+                                    new Mac(requireNonNull(decision.record().bootPort()))),
                     profile,
                     stamp,
                     token,

@@ -1,7 +1,5 @@
 package ingot.reconcile;
 
-import java.util.concurrent.CompletionStage;
-import java.util.List;
 import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
 import ingot.boot.Images;
@@ -17,6 +15,8 @@ import ingot.status.report.BootSetup;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HexFormat;
+import java.util.List;
+import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;

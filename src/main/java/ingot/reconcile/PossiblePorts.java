@@ -1,16 +1,17 @@
 package ingot.reconcile;
 
-import java.util.ArrayDeque;
 import ingot.boot.BootHost;
-import java.util.Deque;
-import ingot.status.host.Hardware;
-import ingot.fleet.Mac;
+import ingot.boot.UnknownPort;
 import ingot.decide.identity.MachineIdentity;
+import ingot.fleet.Mac;
+import ingot.status.host.Hardware;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.TreeMap;
-import ingot.boot.UnknownPort;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Knows the ports of the hosts that are being offered the installer and declare no {@code bootMac}. Any thread may call
  * these methods. A port here only gets a boot: the installer's report must still show the machine's identity.
@@ -44,7 +45,8 @@ final class PossiblePorts {
 
     synchronized @Nullable BootHost byMac(Mac mac) {
         for (Offer offer : offers.values()) {
-            if (offer.shown().macs().contains(mac.text()) || offer.byUuid().contains(mac)) return offer.host().on(mac);
+            if (offer.shown().macs().contains(mac.text()) || offer.byUuid().contains(mac))
+                return offer.host().on(mac);
         }
         return null;
     }

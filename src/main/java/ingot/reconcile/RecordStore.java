@@ -1,11 +1,10 @@
 package ingot.reconcile;
 
-import ingot.fleet.DesiredState;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.decide.record.ForgetRules;
 import ingot.decide.record.RecordMatcher;
+import ingot.fleet.DesiredState;
 import ingot.git.Changes;
 import ingot.git.GitException;
 import ingot.status.Finding;
@@ -37,6 +36,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**

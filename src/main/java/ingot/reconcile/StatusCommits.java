@@ -1,20 +1,20 @@
 package ingot.reconcile;
 
-import ingot.status.file.DiscoveredFiles;
-import ingot.reconcile.discovery.Discoverer;
-import ingot.status.file.StatusFiles;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.decide.record.SpentDecisions;
 import ingot.fleet.source.SourceFile;
 import ingot.git.Changes;
+import ingot.reconcile.discovery.Discoverer;
 import ingot.status.Text;
 import ingot.status.cluster.ClusterRecord;
 import ingot.status.file.ClusterFile;
 import ingot.status.file.CommitMessage;
 import ingot.status.file.DecisionFiles;
+import ingot.status.file.DiscoveredFiles;
 import ingot.status.file.FleetFile;
 import ingot.status.file.HostFile;
+import ingot.status.file.StatusFiles;
 import ingot.status.file.StatusPage;
 import ingot.status.host.Excluded;
 import ingot.status.host.HostRecord;
@@ -109,7 +109,8 @@ final class StatusCommits {
                 .sorted()
                 .toList();
         if (!edited.isEmpty()) return "Undo edits that were made by hand to " + Text.names(edited);
-        List<String> dropped = deleted.stream().filter(path -> !DiscoveredFiles.isOwn(path)).toList();
+        List<String> dropped =
+                deleted.stream().filter(path -> !DiscoveredFiles.isOwn(path)).toList();
         if (!dropped.isEmpty()) return "Drop " + Text.names(dropped);
         return Stream.concat(written.stream(), deleted.stream()).anyMatch(DiscoveredFiles::isOwn)
                 ? "Update the discovered machines"

@@ -1,13 +1,14 @@
 package ingot.simulator;
 
-import java.util.HexFormat;
 import static java.util.Objects.requireNonNull;
+
 import ingot.bmc.Bmc;
 import ingot.boot.KeyValues;
 import ingot.boot.dhcp.DhcpPacket;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import io.vertx.core.Future;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -300,9 +300,7 @@ public enum Reason {
     DECLARED_OFF(Kind.AS_DECLARED, "Set power: on in {file} to install the host."),
     PAUSED(Kind.AS_DECLARED, "Remove state: paused from {file} to go on."),
     EXCLUDED_BY_HAND(Kind.AS_DECLARED, "Readmit the host by deleting its exclusion: ingot readmit {host}"),
-    NOT_DECLARED(
-            Kind.AS_DECLARED,
-            "Declare the host again to manage it. To drop its record, run: ingot forget {host}"),
+    NOT_DECLARED(Kind.AS_DECLARED, "Declare the host again to manage it. To drop its record, run: ingot forget {host}"),
     RETIRED(
             Kind.AS_DECLARED,
             "Remove the host from the repository. To return it to service, remove state: retired from {file} and set reinstall: {next}."),

@@ -39,13 +39,13 @@ final class BmcFleet implements AutoCloseable {
         Files.writeString(secrets.resolve("bmc/password"), "password");
         for (int first = 0; first < count; first += PER_PROCESS) {
             List<String> command = new ArrayList<>(List.of(
-                            TOOL.toString(),
-                            "--count=" + Math.min(PER_PROCESS, count - first),
-                            "--base-port=" + (FIRST_PORT + first),
-                            "--control-port=" + controlPort(first),
-                            "--blackhole=" + (first == 0 ? dead : 0),
-                            "--latency-ms=50",
-                            "--seconds=1800"));
+                    TOOL.toString(),
+                    "--count=" + Math.min(PER_PROCESS, count - first),
+                    "--base-port=" + (FIRST_PORT + first),
+                    "--control-port=" + controlPort(first),
+                    "--blackhole=" + (first == 0 ? dead : 0),
+                    "--latency-ms=50",
+                    "--seconds=1800"));
             command.addAll(List.of(flags));
             Process process = new ProcessBuilder(command)
                     .redirectError(ProcessBuilder.Redirect.INHERIT)

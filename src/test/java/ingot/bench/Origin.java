@@ -69,7 +69,10 @@ final class Origin {
     /** Returns how many files have that text, as they were last pushed. */
     long filesWith(String text) throws IOException, InterruptedException {
         // git grep fails if nothing matches, so the Fleet's own file is made to match too.
-        return git(bare, "grep", "-l", "-e", text, "-e", "^kind: Fleet$", "main").lines().count() - 1;
+        return git(bare, "grep", "-l", "-e", text, "-e", "^kind: Fleet$", "main")
+                        .lines()
+                        .count()
+                - 1;
     }
 
     boolean hasReady(int hosts) throws IOException, InterruptedException {

@@ -156,7 +156,12 @@ class CommandsTest {
             String hosts = command.equals("exclude") ? choice : "n1 n2";
             Run run = ingot((Object[]) (command + " -C " + dir + " " + hosts).split(" ", -1))
                     .expect(0, "ed: n1, n2\n");
-            assertEquals(1, run.out().lines().filter(line -> line.startsWith("Committed")).count());
+            assertEquals(
+                    1,
+                    run.out()
+                            .lines()
+                            .filter(line -> line.startsWith("Committed"))
+                            .count());
             assertEquals(
                     command.equals("exclude")
                             ? Set.of("hosts.yaml", "exclusions/n1.yaml", "exclusions/n2.yaml")

@@ -36,7 +36,10 @@ class NetBoxTest {
         Host host = imported.host("a1");
         assertEquals(
                 List.of("198.51.100.11", "192.0.2.11", "192.0.2.0/24"),
-                List.of(host.bmc().address().host(), host.address(), host.network().cidr()));
+                List.of(
+                        host.bmc().address().host(),
+                        host.address(),
+                        host.network().cidr()));
         assertTrue(imported.complete(), imported.remarks());
     }
 
@@ -69,7 +72,9 @@ class NetBoxTest {
                 "Name,IP Address,IPv4 Address,OOB IP;a1,192.0.2.1,192.0.2.2,198.51.100.1 | could each be the address"
             })
     void anExportThatIsOfNoUseIsRefusedWithItsCause(String lines, String cause) {
-        assertEquals(Map.of(), Imported.of(lines.replace(';', '\n')).says(cause).result().files());
+        assertEquals(
+                Map.of(),
+                Imported.of(lines.replace(';', '\n')).says(cause).result().files());
     }
 
     @Test
@@ -94,8 +99,9 @@ class NetBoxTest {
     @Test
     void aMissingPageAndAnUnusedAddressNeedAttention() {
         assertFalse(Imported.of(page(2, 1)).says("only 1 of NetBox's 2 devices").complete());
-        assertFalse(Imported.of(page(1, 1).replace("\"pxe_mac\"", "\"fabric\":{\"address\":\"203.0.113.1/24\"},\"mac\""))
-                .says("the column 'fabric';")
-                .complete());
+        assertFalse(
+                Imported.of(page(1, 1).replace("\"pxe_mac\"", "\"fabric\":{\"address\":\"203.0.113.1/24\"},\"mac\""))
+                        .says("the column 'fabric';")
+                        .complete());
     }
 }

@@ -131,7 +131,9 @@ class NodeTablesTest {
     void aRareHeadingYieldsToACommonOne(String heading, String cell, boolean complete) {
         String table = "name,bmc,mac,ip,bmc mac%s\nn1,198.51.100.1,00:00:5e:00:53:01,192.0.2.1,00:00:5e:00:53:a1%s\n";
         Imported imported = withBmcNetwork(table.formatted("," + heading, "," + cell));
-        assertEquals(withBmcNetwork(table.formatted("", "")).result().files(), imported.result().files());
+        assertEquals(
+                withBmcNetwork(table.formatted("", "")).result().files(),
+                imported.result().files());
         assertEquals(!complete, imported.remarks().contains("addresses that were not used"), imported.remarks());
     }
 }

@@ -230,6 +230,7 @@ class PauseRulesTest {
     void aHostWhoseStatusWasCopiedFromAnother() {
         String status = "{provisioning: {state: available}, hardware: {nics: [{mac: '00:00:5e:00:53:01', pxe: true}]}}";
         String one = bareMetalHost("", status).replaceFirst("  bootMAC.*\n", "");
-        assertPausedFor("other hosts have too", Imported.of(one.replace("n1", "m2").replace("2.1", "2.2"), one));
+        assertPausedFor(
+                "other hosts have too", Imported.of(one.replace("n1", "m2").replace("2.1", "2.2"), one));
     }
 }

@@ -24,7 +24,8 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Works on two files that sops 3.13.1 encrypted. In one only the values are encrypted, and in the other everything is.
  */
 class GitSecretsTest extends WithSecrets {
-    private static final Lookup LOGIN = Lookup.Found.of("operator", "correct horse", "old horse").fromGit();
+    private static final Lookup LOGIN =
+            Lookup.Found.of("operator", "correct horse", "old horse").fromGit();
 
     private static String sample(String name) throws IOException {
         return Files.readString(SAMPLES.resolve(name + ".yaml"));

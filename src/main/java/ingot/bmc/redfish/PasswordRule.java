@@ -17,8 +17,8 @@ import java.util.stream.Stream;
  * characters in a row with either password is left out.
  */
 final class PasswordRule {
-    private static final Set<String> NO_COMPLAINTS = Set.of(
-            "", "Success", "AccountModified", "PasswordChangeRequired", "GeneralError", "ExtendedInfo");
+    private static final Set<String> NO_COMPLAINTS =
+            Set.of("", "Success", "AccountModified", "PasswordChangeRequired", "GeneralError", "ExtendedInfo");
     private static final Pattern HARMLESS_ARGUMENT = Pattern.compile("(#?/)?Password|\\d{0,3}");
 
     /** A text with a time of day would make the status change at each try. */
@@ -110,7 +110,8 @@ final class PasswordRule {
         String lower = Json.lowerCase(text);
         return passwords.stream()
                 .map(Json::lowerCase)
-                .anyMatch(password -> lower.contains(password) || runsOf(password).anyMatch(lower::contains));
+                .anyMatch(
+                        password -> lower.contains(password) || runsOf(password).anyMatch(lower::contains));
     }
 
     /** Leaves out the parts of the word "password", which is in many passwords and in nearly every rule. */

@@ -72,8 +72,10 @@ final class RedfishDriver implements Bmc {
 
     @Override
     public CompletionStage<Greeting> greet() {
-        return call(timing.request(), () -> http.greet(RedfishSession.ROOT)
-                .compose(greeted -> Systems.requireBmc(greeted.reply()).map(greeted.greeting())));
+        return call(
+                timing.request(),
+                () -> http.greet(RedfishSession.ROOT)
+                        .compose(greeted -> Systems.requireBmc(greeted.reply()).map(greeted.greeting())));
     }
 
     @Override

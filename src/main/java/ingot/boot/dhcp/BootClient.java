@@ -1,15 +1,16 @@
 package ingot.boot.dhcp;
 
-import ingot.boot.BootHosts;
-import java.util.HexFormat;
-import ingot.boot.UnknownPort;
 import static java.util.Objects.requireNonNullElse;
+
 import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
 import ingot.boot.Platform;
+import ingot.boot.UnknownPort;
 import ingot.fleet.BootMode;
 import ingot.status.report.BootEvent;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -1,11 +1,11 @@
 package ingot.boot.http;
 
-import ingot.fleet.Ipv4;
 import ingot.boot.AbilityNames;
 import ingot.boot.KeyValues;
 import ingot.boot.MarkFile;
 import ingot.boot.StampFile;
 import ingot.fleet.BootMode;
+import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import ingot.status.host.DiskMark;
 import ingot.status.host.Erasure;

@@ -1,37 +1,41 @@
 package ingot.cli.decision;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
-import java.util.ArrayList;
+import static java.util.Objects.requireNonNullElse;
+
 import ingot.cli.BaseCommand;
-import ingot.git.Changes;
-import java.util.stream.Collectors;
 import ingot.cli.Columns;
 import ingot.cli.CommandError;
-import ingot.fleet.DesiredState;
-import ingot.status.file.DiscoveredFiles;
-import ingot.status.discovered.DiscoveredMachine;
-import ingot.fleet.read.FleetReader;
-import ingot.decide.discovery.KnownMachines;
-import java.util.List;
 import ingot.cli.repo.LocalFleet;
+import ingot.decide.discovery.KnownMachines;
+import ingot.fleet.DesiredState;
+import ingot.fleet.read.FleetReader;
+import ingot.fleet.source.SourceFile;
+import ingot.fleet.source.SourceFiles;
+import ingot.git.Changes;
+import ingot.status.Text;
+import ingot.status.discovered.DiscoveredMachine;
+import ingot.status.file.DiscoveredFiles;
+import ingot.status.file.StatusFiles;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import ingot.fleet.source.SourceFile;
-import ingot.fleet.source.SourceFiles;
-import ingot.status.file.StatusFiles;
-import java.util.stream.Stream;
-import ingot.status.Text;
 import java.util.TreeMap;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 /** {@code ingot accept} turns discovered machines into Hosts, in one commit. */
-@Command(name = "accept", description = "Commit Hosts for discovered machines. Without IDs or --all, list those machines.")
+@Command(
+        name = "accept",
+        description = "Commit Hosts for discovered machines. Without IDs or --all, list those machines.")
 public final class AcceptCommand extends BaseCommand {
     @Parameters(paramLabel = "ID", arity = "0..*", description = "The machines' ids, as in status/discovered.")
     private List<String> ids = new ArrayList<>();
@@ -60,8 +64,11 @@ public final class AcceptCommand extends BaseCommand {
             requireValid(committer, files);
             List<String> names = hosts.stream().map(NewHosts.NewHost::name).toList();
             committer.commitToWatchedBranch(new Changes(files, Set.of()), HostLists.message("Accept", names));
-            print(List.of("Host", "ID", "Address", "File"), hosts.stream()
-                    .map(host -> List.of(host.name(), host.id(), requireNonNullElse(host.address(), "-"), host.path())));
+            print(
+                    List.of("Host", "ID", "Address", "File"),
+                    hosts.stream()
+                            .map(host -> List.of(
+                                    host.name(), host.id(), requireNonNullElse(host.address(), "-"), host.path())));
             waiting.keySet().removeAll(chosen.keySet());
             if (all) waiting.forEach((id, left) -> warn(id + " is left out. " + whyLeftOut(id, left)));
         }
@@ -79,26 +86,33 @@ public final class AcceptCommand extends BaseCommand {
     private void list(SortedMap<String, DiscoveredMachine> waiting) {
         if (waiting.isEmpty()) out().println("No discovered machine waits to be accepted.");
         else
-            print(DiscoveredFiles.HEADINGS, waiting.entrySet().stream()
-                    .map(machine -> DiscoveredFiles.cells(machine.getKey(), machine.getValue())));
+            print(
+                    DiscoveredFiles.HEADINGS,
+                    waiting.entrySet().stream()
+                            .map(machine -> DiscoveredFiles.cells(machine.getKey(), machine.getValue())));
     }
 
     private void print(List<String> headings, Stream<List<String>> rows) {
-        List<String> capitals = headings.stream().map(word -> word.toUpperCase(Locale.ROOT)).toList();
+        List<String> capitals =
+                headings.stream().map(word -> word.toUpperCase(Locale.ROOT)).toList();
         Columns.text(Stream.concat(Stream.of(capitals), rows).toList()).forEach(out()::println);
     }
 
     private SortedMap<String, DiscoveredMachine> choose(SortedMap<String, DiscoveredMachine> waiting) {
-        List<String> unknown = ids.stream().filter(id -> !waiting.containsKey(id)).toList();
+        List<String> unknown =
+                ids.stream().filter(id -> !waiting.containsKey(id)).toList();
         if (!unknown.isEmpty())
             throw CommandError.problem("No discovered machine that waits has the id " + Text.names(unknown)
                     + ", so nothing was changed. ingot accept lists those that do.");
         SortedMap<String, DiscoveredMachine> chosen = new TreeMap<>(waiting);
-        chosen.entrySet().removeIf(machine -> !ids.contains(machine.getKey()) && !(all && machine.getValue().complete() && !namesASharedBmc(machine.getValue(), waiting)));
+        chosen.entrySet()
+                .removeIf(machine -> !ids.contains(machine.getKey())
+                        && !(all && machine.getValue().complete() && !namesASharedBmc(machine.getValue(), waiting)));
         if (chosen.isEmpty())
-            throw CommandError.problem(waiting.isEmpty()
-                    ? "No discovered machine waits to be accepted. Is discovery set in the Fleet, and pushed?"
-                    : "No discovered machine is ready to be accepted. ingot accept says why.");
+            throw CommandError.problem(
+                    waiting.isEmpty()
+                            ? "No discovered machine waits to be accepted. Is discovery set in the Fleet, and pushed?"
+                            : "No discovered machine is ready to be accepted. ingot accept says why.");
         return chosen;
     }
 
@@ -115,7 +129,8 @@ public final class AcceptCommand extends BaseCommand {
 
     private static String whyLeftOut(String id, DiscoveredMachine machine) {
         return machine.complete()
-                ? "Another machine has the BMC address that it gave. To accept it, run: ingot accept " + id + " --bmc ADDRESS"
+                ? "Another machine has the BMC address that it gave. To accept it, run: ingot accept " + id
+                        + " --bmc ADDRESS"
                 : machine.message() + " " + machine.remedy(id);
     }
 

@@ -141,7 +141,10 @@ public final class ForgetCommand extends BaseCommand {
         List<String> lost = new ArrayList<>();
         if (record.install() != null) {
             lost.add("that the machine%s holds an install, so no RecordConflict keeps a mistyped Host off it"
-                    .formatted(record.machine() == null ? "" : " at " + record.machine().bmc()));
+                    .formatted(
+                            record.machine() == null
+                                    ? ""
+                                    : " at " + record.machine().bmc()));
             lost.add("what was installed, and on which disk; the disk's stamp, if it has one, is all that remains");
         }
         if (record.reinstall() > 0) lost.add("that reinstall: %d is spent".formatted(record.reinstall()));
@@ -149,11 +152,10 @@ public final class ForgetCommand extends BaseCommand {
             lost.add("that takeover is spent or in doubt, so setting the flag in a later push counts as consent");
         if (record.partial() != null) lost.add("that it began to write " + record.partial() + ", and did not finish");
         if (record.has(Mark.RETIRED)) lost.add("that the host was retired, so declaring it again installs it");
-        if (!record.formerNames().isEmpty())
-            lost.add("that the host was called " + Text.names(record.formerNames()));
+        if (!record.formerNames().isEmpty()) lost.add("that the host was called " + Text.names(record.formerNames()));
         if (record.membership() != null)
-            lost.add("that the install was made for the cluster " + record.membership().cluster()
-                    + ", so it removes nothing more of the host from there");
+            lost.add("that the install was made for the cluster "
+                    + record.membership().cluster() + ", so it removes nothing more of the host from there");
         if (record.has(Mark.OWED_POWER)) lost.add("that it had begun to switch the machine off");
         if (record.has(Mark.MEDIA_INSERTED)) lost.add("that its ISO may still be in the BMC's virtual drive");
         return lost;

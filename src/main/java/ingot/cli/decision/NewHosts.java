@@ -1,29 +1,30 @@
 package ingot.cli.decision;
 
-import picocli.CommandLine.Option;
+import ingot.cli.CommandError;
+import ingot.cli.repo.LocalFleet;
 import ingot.decide.discovery.AddressPools;
 import ingot.fleet.BmcAddress;
-import java.util.Collections;
-import ingot.cli.CommandError;
-import java.util.Comparator;
-import ingot.status.discovered.DiscoveredMachine;
 import ingot.fleet.Discovery;
-import ingot.fleet.syntax.Formats;
-import java.util.function.Function;
-import java.util.HashSet;
-import ingot.status.discovered.Inspection;
-import ingot.fleet.syntax.InvalidValue;
 import ingot.fleet.Ipv4;
+import ingot.fleet.QuotedYaml;
+import ingot.fleet.syntax.Formats;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.UrlFormats;
+import ingot.status.Text;
+import ingot.status.discovered.DiscoveredMachine;
+import ingot.status.discovered.Inspection;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
-import ingot.cli.repo.LocalFleet;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import ingot.fleet.QuotedYaml;
 import java.util.Set;
-import ingot.status.Text;
-import ingot.fleet.syntax.UrlFormats;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
 /** Writes the Host documents of discovered machines, and gives each a name and an address that nothing else has. */
 final class NewHosts {
     /** The flags that say what the Hosts are to be like. */
@@ -37,7 +38,8 @@ final class NewHosts {
         @Option(
                 names = "--name",
                 paramLabel = "PATTERN",
-                description = "The hosts' names, with {n} for the next free number, {rack} and {serial} (default: node-{n}).")
+                description =
+                        "The hosts' names, with {n} for the next free number, {rack} and {serial} (default: node-{n}).")
         private String pattern = "node-{n}";
 
         @Option(
@@ -86,25 +88,32 @@ final class NewHosts {
         pool = pool();
         addresses = pool == null
                 ? Collections.emptyIterator()
-                : new AddressPools(fleet.desired(), fleet.records()).forHosts(pool).iterator();
+                : new AddressPools(fleet.desired(), fleet.records())
+                        .forHosts(pool)
+                        .iterator();
     }
 
     private Discovery.@Nullable Pool pool() {
         List<Discovery.Pool> pools = discovery.pools().stream()
-                .filter(each -> settings.network == null || each.network().cidr().equals(settings.network))
+                .filter(each ->
+                        settings.network == null || each.network().cidr().equals(settings.network))
                 .toList();
         if (pools.size() == 1) return pools.get(0);
         if (pools.isEmpty() && settings.network == null) return null;
-        List<String> all = discovery.pools().stream().map(each -> each.network().cidr()).toList();
-        throw CommandError.usage(all.isEmpty()
-                ? "None of the Fleet's networks has a pool."
-                : "Give --network one of the networks with a pool: " + Text.names(all) + ".");
+        List<String> all =
+                discovery.pools().stream().map(each -> each.network().cidr()).toList();
+        throw CommandError.usage(
+                all.isEmpty()
+                        ? "None of the Fleet's networks has a pool."
+                        : "Give --network one of the networks with a pool: " + Text.names(all) + ".");
     }
 
     /** Returns the Hosts in the order of their BMCs' addresses, which usually follows their places in the rack. */
     List<NewHost> of(Map<String, DiscoveredMachine> machines) {
-        if (settings.bmc != null && (machines.size() > 1 || machines.values().stream().anyMatch(each -> each.bmc() != null)))
-            throw CommandError.usage("--bmc is for one machine that was found by its network boot. Name only that one.");
+        if (settings.bmc != null
+                && (machines.size() > 1 || machines.values().stream().anyMatch(each -> each.bmc() != null)))
+            throw CommandError.usage(
+                    "--bmc is for one machine that was found by its network boot. Name only that one.");
         return machines.entrySet().stream()
                 .sorted(Comparator.comparing(machine -> order(machine.getValue())))
                 .map(machine -> host(machine.getKey(), machine.getValue()))
@@ -120,7 +129,8 @@ final class NewHosts {
         BmcAddress bmc = settings.bmc != null ? parsed("--bmc", settings.bmc, UrlFormats::bmc) : machine.bmcAddress();
         if (bmc == null) throw CommandError.problem(id + " has no BMC address. " + machine.remedy(id));
         if (pool != null && !addresses.hasNext())
-            throw CommandError.problem("The pool " + pool.range() + " has too few free addresses, so nothing was changed.");
+            throw CommandError.problem(
+                    "The pool " + pool.range() + " has too few free addresses, so nothing was changed.");
         String address = pool == null ? null : addresses.next();
         String name = name(id, machine);
         String certificate = machine.bmc() == null ? null : machine.bmc().certificate();
@@ -172,7 +182,9 @@ final class NewHosts {
     private static String fill(String id, String pattern, String tag, @Nullable String value) {
         if (!pattern.contains(tag)) return pattern;
         if (value == null) throw CommandError.usage("--name has " + tag + ", and " + id + " has no value for that.");
-        return pattern.replace(tag, value.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", ""));
+        return pattern.replace(
+                tag,
+                value.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", ""));
     }
 
     private static <T> T parsed(String flag, String text, Function<String, T> parser) {

@@ -32,7 +32,9 @@ public final class ReadmitCommand extends BaseCommand {
             List<String> peoples = chosen.hosts().stream()
                     .filter(host -> !chosen.named().contains(host) && !onlyByIngot(fleet, host, rehearsal))
                     .toList();
-            List<String> hosts = chosen.hosts().stream().filter(host -> !peoples.contains(host)).toList();
+            List<String> hosts = chosen.hosts().stream()
+                    .filter(host -> !peoples.contains(host))
+                    .toList();
             HostLists.print(out(), "A person excluded these, so they stay excluded unless you name them", peoples);
             if (hosts.isEmpty()) throw CommandError.problem("No host is left to readmit.");
             var removal = new ExclusionRemoval(committer);

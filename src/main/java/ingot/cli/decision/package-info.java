@@ -5,7 +5,8 @@
 @MayUse({
     "cli",
     "cli.repo",
-    "decide.discovery", "decide.failure",
+    "decide.discovery",
+    "decide.failure",
     "decide.plan",
     "decide.record",
     "fleet..",

@@ -78,7 +78,8 @@ public final class HostChoice {
         SortedSet<String> knownRacks = known.stream()
                 .flatMap(name -> Stream.ofNullable(rackOf(fleet, name)))
                 .collect(Collectors.toCollection(TreeSet::new));
-        List<String> wrong = racks.stream().filter(rack -> !knownRacks.contains(rack)).toList();
+        List<String> wrong =
+                racks.stream().filter(rack -> !knownRacks.contains(rack)).toList();
         if (!wrong.isEmpty()) {
             throw CommandError.problem("No host is in the rack %s. %s"
                     .formatted(

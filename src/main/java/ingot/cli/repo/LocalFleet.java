@@ -1,7 +1,5 @@
 package ingot.cli.repo;
 
-import ingot.status.file.DiscoveredFiles;
-import ingot.status.discovered.DiscoveredMachine;
 import static java.util.Objects.requireNonNull;
 
 import ingot.cli.CommandError;
@@ -17,7 +15,9 @@ import ingot.fleet.source.OutsideFiles;
 import ingot.fleet.source.SourceFile;
 import ingot.git.Snapshot;
 import ingot.git.checkout.WorkTree;
+import ingot.status.discovered.DiscoveredMachine;
 import ingot.status.file.ClusterFile;
+import ingot.status.file.DiscoveredFiles;
 import ingot.status.file.FleetFile;
 import ingot.status.file.RecordSignature;
 import ingot.status.file.StatusFiles;

@@ -1,12 +1,12 @@
 package ingot.cli.repo;
 
-import ingot.fleet.Discovery;
 import static java.util.Objects.requireNonNullElse;
 
 import ingot.cli.Columns;
 import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.plan.Plan;
 import ingot.decide.plan.Plan.Step;
+import ingot.fleet.Discovery;
 import ingot.fleet.Problem;
 import ingot.status.Finding;
 import ingot.status.Text;
@@ -56,7 +56,8 @@ public record PlanReport(
             notes.add("Discovery logs in to the undeclared BMCs at %s with the secret '%s'."
                     .formatted(range.range(), range.first().credentials()));
         if (discovery.networkBoot())
-            notes.add("Discovery starts the installer, only to look, on each unknown machine that boots from the network.");
+            notes.add(
+                    "Discovery starts the installer, only to look, on each unknown machine that boots from the network.");
         if (!plan.unprotected().isEmpty()) {
             notes.add(
                     "Warning: these hosts are given user data or cluster credentials, and have no address, so any caller that"

@@ -1,6 +1,7 @@
 package ingot.decide.attempt;
 
 import static java.util.Objects.requireNonNullElse;
+
 import ingot.decide.DaemonState;
 import ingot.decide.Observed;
 import ingot.fleet.Architecture;
@@ -98,7 +99,8 @@ public final class BootDiagnosis {
                         silent
                                 + " ingot runs with --dhcp proxy, so a relay must send to it as well as to your DHCP server.";
                     case OFF ->
-                        "The machine was on, but " + requireNonNullElse(host.bootMac(), "it") + " did not ask for its boot script" + within
+                        "The machine was on, but " + requireNonNullElse(host.bootMac(), "it")
+                                + " did not ask for its boot script" + within
                                 + ". ingot runs with --dhcp off and hears no DHCP, so your DHCP server must send it here.";
                 });
     }

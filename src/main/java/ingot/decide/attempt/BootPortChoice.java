@@ -1,15 +1,16 @@
 package ingot.decide.attempt;
 
-import ingot.status.host.Attempt;
 import ingot.decide.DaemonState;
-import ingot.status.Finding;
-import ingot.status.host.Hardware;
-import ingot.fleet.Host;
 import ingot.decide.HostContext;
-import ingot.status.report.InstallerAbility;
 import ingot.decide.identity.MachineIdentity;
-import org.jspecify.annotations.Nullable;
+import ingot.fleet.Host;
+import ingot.status.Finding;
 import ingot.status.Reason;
+import ingot.status.host.Attempt;
+import ingot.status.host.Hardware;
+import ingot.status.report.InstallerAbility;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Decides whether ingot can tell which port belongs to a host that declares no {@code bootMac}. The installer is then
  * offered to each port that the BMC lists, and to any port whose firmware gives the BMC's UUID when it asks to boot.
@@ -47,6 +48,8 @@ public final class BootPortChoice {
 
     /** Names the port that is to boot, for a message. */
     static String describe(Host host) {
-        return host.bootMac() == null ? "any port that is known to be the machine's" : host.bootMac().text();
+        return host.bootMac() == null
+                ? "any port that is known to be the machine's"
+                : host.bootMac().text();
     }
 }

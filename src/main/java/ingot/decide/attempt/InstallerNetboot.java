@@ -1,7 +1,5 @@
 package ingot.decide.attempt;
 
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcView;
@@ -16,8 +14,10 @@ import ingot.status.host.HostRecord;
 import ingot.status.host.Stage;
 import ingot.status.report.BmcFault;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Gets a machine from power-on to the installer: it chooses the one-time boot, and which port is offered the installer.
@@ -47,7 +47,8 @@ public final class InstallerNetboot {
     public static boolean isOffered(HostRecord record, Attempt attempt, @Nullable Mac bootMac) {
         return attempt.runsInstaller()
                 && attempt.step() != Attempt.Step.POWER_OFF
-                && Objects.equals(Objects.toString(bootMac, null), attempt.machine().bootMac())
+                && Objects.equals(
+                        Objects.toString(bootMac, null), attempt.machine().bootMac())
                 && (record.phase() == Phase.PROVISIONING || record.phase() == Phase.INVALID);
     }
 

@@ -1,6 +1,7 @@
 package ingot.decide.attempt;
 
 import static java.util.Objects.requireNonNullElse;
+
 import ingot.decide.Action;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;

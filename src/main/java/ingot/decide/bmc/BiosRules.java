@@ -1,6 +1,5 @@
 package ingot.decide.bmc;
 
-import ingot.fleet.Policy;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Action;
@@ -11,6 +10,7 @@ import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.plan.Plan;
 import ingot.fleet.Host;
+import ingot.fleet.Policy;
 import ingot.status.Condition;
 import ingot.status.Power;
 import ingot.status.host.BiosRecord;

@@ -1,11 +1,12 @@
 package ingot.decide.bmc;
 
 import static java.util.Objects.requireNonNull;
-import ingot.status.report.BmcFault;
-import java.time.Instant;
+
 import ingot.status.host.HostRecord;
 import ingot.status.host.PasswordRotation;
 import ingot.status.host.PasswordRotation.Step;
+import ingot.status.report.BmcFault;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,7 +31,12 @@ public record BmcPasswords(
      * @param refusal why the BMC did not take it; null unless it has refused
      * @param trouble why the first try that failed did so; later faults are left out, or each could cause a commit
      */
-    public record Change(boolean inGit, @Nullable Instant triedAt, int answered, @Nullable String refusal, @Nullable String trouble) {
+    public record Change(
+            boolean inGit,
+            @Nullable Instant triedAt,
+            int answered,
+            @Nullable String refusal,
+            @Nullable String trouble) {
         static Change untried(boolean inGit, @Nullable String refusal) {
             return new Change(inGit, null, 0, refusal, null);
         }
@@ -48,7 +54,8 @@ public record BmcPasswords(
         BmcPasswords fresh = new BmcPasswords(current, previous, null, Change.untried(inGit, null));
         if (previous == null) return fresh;
         PasswordRotation rotation = record.rotation();
-        if (rotation != null && rotation.secret().equals(fresh.digest())) return new BmcPasswords(current, previous, rotation.step(), Change.untried(inGit, rotation.refusal()));
+        if (rotation != null && rotation.secret().equals(fresh.digest()))
+            return new BmcPasswords(current, previous, rotation.step(), Change.untried(inGit, rotation.refusal()));
         List<String> refused = record.refusedLogin() == null
                 ? List.of()
                 : List.of(record.refusedLogin().split(AND, -1));
@@ -59,7 +66,9 @@ public record BmcPasswords(
     /** Whether the record shows that the BMC has taken the password with this digest in place of the previous one. */
     public static boolean isOn(String current, HostRecord record) {
         PasswordRotation rotation = record.rotation();
-        return rotation != null && rotation.step() == Step.ON_CURRENT && rotation.secret().startsWith(current + AND);
+        return rotation != null
+                && rotation.step() == Step.ON_CURRENT
+                && rotation.secret().startsWith(current + AND);
     }
 
     /** Returns the digest of the whole secret, with both passwords. */
@@ -92,9 +101,11 @@ public record BmcPasswords(
     public BmcPasswords changed(@Nullable BmcFault fault, Instant now) {
         BmcFault.Kind kind = fault == null ? null : fault.kind();
         int answered = change.answered() + (kind == null || kind == BmcFault.Kind.REJECTED ? 1 : 0);
-        boolean refused = kind == BmcFault.Kind.PASSWORD_REFUSED || (kind == BmcFault.Kind.REJECTED && answered >= MOST_ANSWERED);
+        boolean refused =
+                kind == BmcFault.Kind.PASSWORD_REFUSED || (kind == BmcFault.Kind.REJECTED && answered >= MOST_ANSWERED);
         String trouble = change.trouble() != null || fault == null ? change.trouble() : fault.detail();
-        var tried = new Change(change.inGit(), now, answered, refused ? requireNonNull(fault).detail() : null, trouble);
+        var tried = new Change(
+                change.inGit(), now, answered, refused ? requireNonNull(fault).detail() : null, trouble);
         return new BmcPasswords(current, previous, fault == null ? null : step, tried);
     }
 
@@ -107,4 +118,3 @@ public record BmcPasswords(
         return new BmcPasswords(current, previous, next, change);
     }
 }
-

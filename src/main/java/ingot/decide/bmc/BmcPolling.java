@@ -21,7 +21,6 @@ import ingot.status.Reason;
 import ingot.status.host.Failure;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
-import ingot.status.host.PasswordRotation;
 import ingot.status.host.Stage;
 import ingot.status.report.BmcFault;
 import java.time.Duration;
@@ -138,7 +137,8 @@ public final class BmcPolling {
         Failure failure = context.draft.failure;
         boolean failed = failure != null && failure.missed() == Milestone.BMC_REACHED;
         if (trouble != null && trouble.reason() == Reason.BMC_PASSWORD_EXPIRED && PasswordRules.isAhead(context)) {
-            context.show(Phase.PENDING, Stage.BMC, Reason.CHECKING_BMC, "The BMC demands a new password, which ingot sets.");
+            context.show(
+                    Phase.PENDING, Stage.BMC, Reason.CHECKING_BMC, "The BMC demands a new password, which ingot sets.");
             return poll;
         }
         if (trouble != null && trouble.reason().kind == Reason.Kind.OURS) {

@@ -1,10 +1,10 @@
 package ingot.decide.bmc;
 
-import ingot.fleet.Policy;
 import ingot.decide.Action;
 import ingot.decide.HostContext;
 import ingot.decide.plan.Plan;
 import ingot.fleet.Host;
+import ingot.fleet.Policy;
 import ingot.status.host.HostRecord;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -88,7 +88,8 @@ public record BmcView(
 
     /** Drops the last reading of the power and the last fault, so that the BMC is asked again at once. */
     public BmcView unread() {
-        return new BmcView(passwords, secretMissing, null, inventory, null, 0, faultSince, askedAt, news, sent, readings);
+        return new BmcView(
+                passwords, secretMissing, null, inventory, null, 0, faultSince, askedAt, news, sent, readings);
     }
 
     public BmcView read(Power reading, Instant now) {

@@ -1,22 +1,23 @@
 package ingot.decide.bmc;
 
-import ingot.fleet.BmcSpec;
-import ingot.status.host.Hardware;
 import ingot.decide.Action;
-import ingot.status.report.BmcFault;
+import ingot.decide.HostContext;
+import ingot.decide.plan.Plan;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.Host;
+import ingot.fleet.Policy;
 import ingot.status.Condition;
 import ingot.status.Finding;
-import ingot.fleet.Host;
-import ingot.decide.HostContext;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.host.Hardware;
 import ingot.status.host.HostRecord;
+import ingot.status.host.PasswordRotation;
+import ingot.status.host.PasswordRotation.Step;
+import ingot.status.report.BmcFault;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
-import ingot.status.host.PasswordRotation;
-import ingot.status.Phase;
-import ingot.decide.plan.Plan;
-import ingot.fleet.Policy;
-import ingot.status.Reason;
-import ingot.status.host.PasswordRotation.Step;
+
 /**
  * Gives a BMC that still has a Secret's previous password the current one. Both are in the Secret, and the other is
  * tried whenever one is refused, so no crash or lost reply leaves ingot without a login.
@@ -34,7 +35,8 @@ public final class PasswordRules implements BmcSetting {
                 : context.bmc.passwords().step();
         String refusal = step == null ? null : refusal(context);
         context.draft.rotation = step == null ? null : new PasswordRotation(context.bmc.secret(), step, refusal);
-        context.condition(Condition.PASSWORD_CURRENT, step == Step.ON_PREVIOUS ? finding(context, host, refusal) : null);
+        context.condition(
+                Condition.PASSWORD_CURRENT, step == Step.ON_PREVIOUS ? finding(context, host, refusal) : null);
     }
 
     private static @Nullable String refusal(HostContext context) {
@@ -60,7 +62,9 @@ public final class PasswordRules implements BmcSetting {
         if (mayBeAnotherBmc(context))
             return " It demands a new one, and until then can't show that it is the machine on record. If it is, set"
                     + " bmc.tls.fingerprint, or change the password by hand.";
-        return change.trouble() == null ? "" : " ingot keeps trying to change it. The first try failed: " + change.trouble();
+        return change.trouble() == null
+                ? ""
+                : " ingot keeps trying to change it. The first try failed: " + change.trouble();
     }
 
     private static boolean isOnPrevious(HostContext context) {
@@ -139,7 +143,8 @@ public final class PasswordRules implements BmcSetting {
                         Plan.Certainty.MAY,
                         false,
                         null,
-                        "The BMC has the previous password of the secret '" + host.bmc().credentials() + "'.")
+                        "The BMC has the previous password of the secret '"
+                                + host.bmc().credentials() + "'.")
                 : null;
     }
 }

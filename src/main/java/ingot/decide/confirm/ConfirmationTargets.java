@@ -1,6 +1,5 @@
 package ingot.decide.confirm;
 
-import ingot.status.host.Milestone;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
@@ -10,6 +9,7 @@ import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Install;
+import ingot.status.host.Milestone;
 import ingot.status.host.SeenDisk;
 import ingot.status.host.SeenDisk.Contents;
 import ingot.status.host.Target;

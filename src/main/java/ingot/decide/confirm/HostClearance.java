@@ -1,6 +1,5 @@
 package ingot.decide.confirm;
 
-import ingot.status.host.Hardware;
 import ingot.decide.Action;
 import ingot.decide.HostContext;
 import ingot.decide.failure.RetryRules;
@@ -15,6 +14,7 @@ import ingot.status.Reason;
 import ingot.status.file.HostFile;
 import ingot.status.host.Attempt;
 import ingot.status.host.Clearance;
+import ingot.status.host.Hardware;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
@@ -60,11 +60,13 @@ public final class HostClearance {
             HostRecord record = known.getOrDefault(host.name(), HostRecord.NEW);
             // A record without an install follows its Host to another BMC, so a reused name can bring a machine back.
             MachineId was = record.machine();
-            if (was != null && (record.install() != null || was.bmc().equals(host.bmc().address().toString())))
-                continue;
+            if (was != null
+                    && (record.install() != null
+                            || was.bmc().equals(host.bmc().address().toString()))) continue;
             boolean unerased = traces.contains(host.name())
                     || traces.contains(host.bmc().address().toString());
-            boolean sameMachine = traces.contains(MachineIdentity.idOf(host, Hardware.UNKNOWN).trace());
+            boolean sameMachine =
+                    traces.contains(MachineIdentity.idOf(host, Hardware.UNKNOWN).trace());
             if (!unerased && !(sameMachine && host.takeover())) continue;
             HostDraft marked = record.edit();
             if (host.takeover()) marked.marks.add(Mark.TAKEOVER_IN_DOUBT);

@@ -1,17 +1,18 @@
 package ingot.decide.discovery;
 
+import ingot.decide.drift.InputChanges;
 import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Discovery;
-import java.util.HashSet;
 import ingot.fleet.Host;
-import ingot.status.host.HostRecord;
-import ingot.decide.drift.InputChanges;
 import ingot.fleet.Ipv4;
-import java.util.stream.LongStream;
+import ingot.status.host.HostRecord;
+import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
+
 /** Finds the addresses of the networks' pools that nothing in the repository has. */
 public final class AddressPools {
     private final Set<String> taken = new HashSet<>();
@@ -32,7 +33,8 @@ public final class AddressPools {
         }
         // A host keeps the address that it was installed with, also once its Host is changed or removed.
         for (HostRecord record : records.values()) {
-            if (record.declared() != null) Stream.ofNullable(record.declared().address()).forEach(taken::add);
+            if (record.declared() != null)
+                Stream.ofNullable(record.declared().address()).forEach(taken::add);
             Stream.ofNullable(InputChanges.installedAddress(record)).forEach(taken::add);
         }
     }
@@ -48,7 +50,8 @@ public final class AddressPools {
 
     /** Returns the free addresses for inspections. They come from the top, so that a new Host seldom gets one in use. */
     Stream<String> forInspections(Discovery.Pool pool) {
-        return LongStream.iterate(pool.range().last(), number -> number >= pool.range().first(), number -> number - 1)
+        return LongStream.iterate(
+                        pool.range().last(), number -> number >= pool.range().first(), number -> number - 1)
                 .mapToObj(Ipv4::text)
                 .filter(address -> !taken.contains(address));
     }

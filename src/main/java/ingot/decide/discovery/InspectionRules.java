@@ -1,26 +1,27 @@
 package ingot.decide.discovery;
 
+import ingot.decide.DaemonState;
+import ingot.decide.identity.MachineIdentity;
+import ingot.decide.wipe.DiskMatching;
 import ingot.fleet.Architecture;
+import ingot.fleet.Discovery;
+import ingot.fleet.Mac;
+import ingot.fleet.Network;
+import ingot.status.discovered.DiscoveredMachine;
+import ingot.status.discovered.Inspection;
+import ingot.status.host.Hardware;
 import ingot.status.report.BootSetup;
 import ingot.status.report.Call;
-import java.util.Collection;
-import ingot.decide.DaemonState;
-import ingot.status.discovered.DiscoveredMachine;
-import ingot.fleet.Discovery;
 import ingot.status.report.Disk;
-import ingot.decide.wipe.DiskMatching;
-import ingot.status.host.Hardware;
-import java.util.HashSet;
-import ingot.status.discovered.Inspection;
 import ingot.status.report.InstallerAbility;
 import ingot.status.report.InstallerInventory;
+import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
-import ingot.fleet.Mac;
-import ingot.decide.identity.MachineIdentity;
-import ingot.fleet.Network;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Decides which unknown machines are given the installer when they boot from the network, and what becomes of them. An
  * instance does not change, so any thread may use it.
@@ -97,7 +98,8 @@ public final class InspectionRules {
         return discovery.pools().stream()
                 .filter(pool -> pool.network().contains(from))
                 .flatMap(pool -> pools.forInspections(pool)
-                        .filter(address -> !leased.contains(address) && !address.equals(from) && !address.equals(boot.address()))
+                        .filter(address ->
+                                !leased.contains(address) && !address.equals(from) && !address.equals(boot.address()))
                         .limit(1)
                         .map(address -> new Lease(address, pool.network())))
                 .findFirst()

@@ -1,27 +1,28 @@
 package ingot.decide.discovery;
 
-import java.util.ArrayList;
+import ingot.decide.identity.MachineIdentity;
 import ingot.fleet.BmcAddress;
-import java.util.Collections;
-import java.util.stream.Collectors;
 import ingot.fleet.DesiredState;
+import ingot.fleet.Host;
+import ingot.fleet.Ipv4;
+import ingot.fleet.Mac;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.UrlFormats;
 import ingot.status.discovered.DiscoveredMachine;
 import ingot.status.host.Hardware;
+import ingot.status.host.HostRecord;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
-import ingot.fleet.Host;
-import ingot.status.host.HostRecord;
-import ingot.fleet.syntax.InvalidValue;
-import ingot.fleet.Ipv4;
 import java.util.List;
-import ingot.fleet.Mac;
-import ingot.decide.identity.MachineIdentity;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Set;
-import java.util.stream.Stream;
 import java.util.TreeSet;
-import ingot.fleet.syntax.UrlFormats;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The machines that discovery passes over: those that are declared, and those that still have a record. An instance
  * does not change, so any thread may use it.
@@ -34,17 +35,22 @@ public final class KnownMachines {
 
     /** {@code resolved} has the IP addresses of the {@link #bmcNames}. */
     public KnownMachines(DesiredState desired, Map<String, HostRecord> records, Map<String, List<String>> resolved) {
-        bmcs(desired, records).forEach(bmc -> resolved.getOrDefault(bmc.host(), List.of(bmc.host()))
-                .forEach(address -> endpoints.add(bmc.at(address).endpoint())));
+        bmcs(desired, records)
+                .forEach(bmc -> resolved.getOrDefault(bmc.host(), List.of(bmc.host()))
+                        .forEach(address -> endpoints.add(bmc.at(address).endpoint())));
         for (Host host : desired.hosts().values()) {
-            Stream.concat(Stream.ofNullable(host.bootMac()), host.interfaces().stream().flatMap(each -> each.ports().stream()))
+            Stream.concat(
+                            Stream.ofNullable(host.bootMac()),
+                            host.interfaces().stream().flatMap(each -> each.ports().stream()))
                     .forEach(mac -> declaredMacs.add(mac.text()));
         }
         for (HostRecord record : records.values()) {
             Stream.ofNullable(record.bootPort()).forEach(declaredMacs::add);
-            if (record.machine() != null) Stream.ofNullable(record.machine().bootMac()).forEach(declaredMacs::add);
+            if (record.machine() != null)
+                Stream.ofNullable(record.machine().bootMac()).forEach(declaredMacs::add);
             keys(record.hardware())
-                    .forEach(key -> shown.computeIfAbsent(key, none -> new ArrayList<>(1)).add(record.hardware()));
+                    .forEach(key -> shown.computeIfAbsent(key, none -> new ArrayList<>(1))
+                            .add(record.hardware()));
         }
     }
 
@@ -61,7 +67,8 @@ public final class KnownMachines {
                 .filter(each -> !desired.hosts().containsKey(each.getKey()))
                 .flatMap(each -> Stream.ofNullable(each.getValue().machine()))
                 .flatMap(machine -> parsed(machine.bmc()));
-        return Stream.concat(desired.hosts().values().stream().map(host -> host.bmc().address()), recorded);
+        return Stream.concat(
+                desired.hosts().values().stream().map(host -> host.bmc().address()), recorded);
     }
 
     /** A record that failed its signature check may have any text for an address. */
@@ -91,7 +98,8 @@ public final class KnownMachines {
         Hardware hardware = machine.hardware();
         BmcAddress address = machine.bmcAddress();
         if (address != null && hasBmc(address)) return true;
-        if (machine.bmc() != null && machine.bmc().addresses().map(UrlFormats::bmc).anyMatch(this::hasBmc)) return true;
+        if (machine.bmc() != null
+                && machine.bmc().addresses().map(UrlFormats::bmc).anyMatch(this::hasBmc)) return true;
         if (!Collections.disjoint(declaredMacs, hardware.macs())) return true;
         return keys(hardware)
                 .flatMap(key -> shown.getOrDefault(key, List.of()).stream())

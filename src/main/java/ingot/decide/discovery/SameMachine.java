@@ -1,12 +1,14 @@
 package ingot.decide.discovery;
 
-import java.util.Collections;
-import ingot.status.host.Hardware;
-import ingot.decide.identity.MachineIdentity;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
-import ingot.status.Text;
 import static java.util.Objects.requireNonNull;
+
+import ingot.decide.identity.MachineIdentity;
+import ingot.status.Text;
+import ingot.status.host.Hardware;
+import java.util.Collections;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Decides whether two descriptions are of one machine, and joins them. */
 final class SameMachine {
     private static final int LONGEST_TEXT = 128;

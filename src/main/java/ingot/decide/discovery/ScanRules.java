@@ -1,24 +1,25 @@
 package ingot.decide.discovery;
 
-import ingot.fleet.BmcAddress;
-import ingot.status.report.BmcFault;
+import static java.util.Objects.requireNonNull;
+
 import ingot.decide.bmc.BmcPolling;
-import ingot.status.discovered.DiscoveredMachine;
+import ingot.decide.identity.MachineIdentity;
+import ingot.fleet.BmcAddress;
 import ingot.fleet.Discovery;
-import java.time.Duration;
+import ingot.fleet.syntax.UrlFormats;
+import ingot.status.Text;
+import ingot.status.discovered.DiscoveredMachine;
 import ingot.status.discovered.FoundBmc;
-import ingot.status.report.Greeting;
+import ingot.status.discovered.FoundBmc.Login;
 import ingot.status.host.Hardware;
+import ingot.status.report.BmcFault;
+import ingot.status.report.Greeting;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import ingot.decide.identity.MachineIdentity;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
 import java.util.stream.Stream;
-import ingot.status.Text;
-import ingot.fleet.syntax.UrlFormats;
-import static java.util.Objects.requireNonNull;
-import ingot.status.discovered.FoundBmc.Login;
+import org.jspecify.annotations.Nullable;
 
 /** Decides whether a BMC that answers in a range gets a login, and what its answers make of its record. */
 public final class ScanRules {
@@ -59,7 +60,8 @@ public final class ScanRules {
      * Whether to log in now. A login whose outcome is unknown may have been refused, so the next one waits until no
      * BMC would count it towards a lock. {@code triedAt} is null if no such login may have been made.
      */
-    public static boolean wantsLogin(FoundBmc bmc, Greeting greeting, Offer offer, @Nullable Instant triedAt, Instant now) {
+    public static boolean wantsLogin(
+            FoundBmc bmc, Greeting greeting, Offer offer, @Nullable Instant triedAt, Instant now) {
         if (!greeting.trusted() || offer.obstacle() != null || offer.digest().equals(bmc.refusedLogin())) return false;
         return triedAt == null
                 || !now.isBefore(triedAt.plus(bmc.login().worked() ? READ_AGAIN_AFTER : BmcPolling.LOGIN_PAUSE));
@@ -80,9 +82,12 @@ public final class ScanRules {
     public static DiscoveredMachine read(DiscoveredMachine machine, Hardware shown) {
         FoundBmc bmc = requireNonNull(machine.bmc()).with(Login.ACCEPTED, null);
         boolean otherSerial = SameMachine.otherSerial(shown, machine.hardware());
-        boolean otherUuid = MachineIdentity.otherUuid(shown.uuid(), machine.hardware().uuid());
+        boolean otherUuid =
+                MachineIdentity.otherUuid(shown.uuid(), machine.hardware().uuid());
         // An installer and a BMC may disagree on one of the two, although they look at the same machine.
-        boolean replaced = machine.networkBoot() == null ? otherSerial || otherUuid : !SameMachine.fitsItsBmc(machine.hardware(), shown);
+        boolean replaced = machine.networkBoot() == null
+                ? otherSerial || otherUuid
+                : !SameMachine.fitsItsBmc(machine.hardware(), shown);
         return replaced
                 ? new DiscoveredMachine(SameMachine.joined(shown, Hardware.UNKNOWN), bmc.alsoAt(Stream.empty()), null)
                 : new DiscoveredMachine(SameMachine.joined(shown, machine.hardware()), bmc, machine.networkBoot());
@@ -94,7 +99,8 @@ public final class ScanRules {
         BmcAddress inside = other.bmcAddress();
         return SameMachine.byInspection(other.hardware(), found.hardware())
                 || (inside != null
-                        && inside.host().equals(requireNonNull(found.bmcAddress()).host())
+                        && inside.host()
+                                .equals(requireNonNull(found.bmcAddress()).host())
                         && SameMachine.fitsItsBmc(other.hardware(), found.hardware()));
     }
 
@@ -103,12 +109,16 @@ public final class ScanRules {
         FoundBmc bmc = requireNonNull(found.bmc());
         return new DiscoveredMachine(
                 SameMachine.joined(found.hardware(), other.hardware()),
-                other.bmc() == null ? bmc : bmc.alsoAt(Stream.concat(bmc.otherAddresses().stream(), other.bmc().addresses())),
+                other.bmc() == null
+                        ? bmc
+                        : bmc.alsoAt(Stream.concat(
+                                bmc.otherAddresses().stream(), other.bmc().addresses())),
                 found.networkBoot() != null ? found.networkBoot() : other.networkBoot());
     }
 
     /** Returns what remains of the record under these settings, or null if nothing does. */
-    public static @Nullable DiscoveredMachine kept(DiscoveredMachine machine, Discovery discovery, KnownMachines known) {
+    public static @Nullable DiscoveredMachine kept(
+            DiscoveredMachine machine, Discovery discovery, KnownMachines known) {
         if (known.has(machine)) return null;
         if (discovery.frozen()) return machine;
         FoundBmc bmc = machine.bmc();

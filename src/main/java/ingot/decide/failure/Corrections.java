@@ -111,15 +111,23 @@ public final class Corrections {
             }
             case INSTALLER_ARGS -> digest(host.installerArgs());
             case ROOT_DISK -> InputDigests.ofHints(host.rootDisk());
-            case KUBEADM_VERSION -> digest(host.member() == null ? null : host.member().version());
+            case KUBEADM_VERSION ->
+                digest(host.member() == null ? null : host.member().version());
             case IMAGE -> {
                 Profile profile = desired.profileOf(host);
-                yield profile == null ? digest() : digest(profile.image().url(), profile.image().checksum());
+                yield profile == null
+                        ? digest()
+                        : digest(profile.image().url(), profile.image().checksum());
             }
             case DNS -> digest(host.network() == null ? null : host.network().dns());
             case KUBEADM_CONFIG -> {
-                Cluster cluster = host.member() == null ? null : desired.clusters().get(host.member().cluster());
-                yield digest(cluster == null ? null : new TreeMap<>(cluster.controlPlane().config()));
+                Cluster cluster = host.member() == null
+                        ? null
+                        : desired.clusters().get(host.member().cluster());
+                yield digest(
+                        cluster == null
+                                ? null
+                                : new TreeMap<>(cluster.controlPlane().config()));
             }
         };
     }

@@ -1,6 +1,5 @@
 package ingot.decide.identity;
 
-import ingot.decide.bmc.PasswordRules;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -8,6 +7,7 @@ import ingot.decide.Action;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;
 import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.PasswordRules;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
 import ingot.status.host.Hardware;
@@ -137,7 +137,8 @@ public final class BmcIdentity {
                 Target.Kind.MACHINE,
                 host,
                 record,
-                "shows another UUID than the machine that booted" + MachineIdentity.asPort(host) + ", and none of its MACs");
+                "shows another UUID than the machine that booted" + MachineIdentity.asPort(host)
+                        + ", and none of its MACs");
     }
 
     /**

@@ -1,9 +1,8 @@
 package ingot.decide.identity;
 
-import java.util.Objects;
-import ingot.fleet.BmcAddress;
 import static java.util.Objects.requireNonNull;
 
+import ingot.fleet.BmcAddress;
 import ingot.fleet.Host;
 import ingot.status.Finding;
 import ingot.status.Reason;
@@ -16,6 +15,7 @@ import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -75,7 +75,10 @@ public final class MachineIdentity {
     private static boolean isUnique(Hardware bmc, Call.Report report) {
         if (sharesAPort(bmc, report)) return true;
         String serial = serial(bmc.serial());
-        List<String> seen = report.serials().stream().map(MachineIdentity::serial).filter(Objects::nonNull).toList();
+        List<String> seen = report.serials().stream()
+                .map(MachineIdentity::serial)
+                .filter(Objects::nonNull)
+                .toList();
         return sameUuid(bmc.uuid(), report.uuid()) && (serial == null || seen.isEmpty() || seen.contains(serial));
     }
 

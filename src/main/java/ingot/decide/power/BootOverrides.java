@@ -1,6 +1,5 @@
 package ingot.decide.power;
 
-import ingot.status.Power;
 import ingot.decide.Action;
 import ingot.decide.Action.Request;
 import ingot.decide.HostContext;
@@ -9,6 +8,7 @@ import ingot.decide.bmc.BmcView;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BootMode;
 import ingot.fleet.Host;
+import ingot.status.Power;
 import ingot.status.host.HostRecord.Mark;
 import java.time.Instant;
 import java.util.Locale;

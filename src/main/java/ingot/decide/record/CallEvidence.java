@@ -1,13 +1,12 @@
 package ingot.decide.record;
 
-import ingot.decide.bmc.PasswordRules;
 import ingot.decide.CallReply;
 import ingot.decide.HostContext;
 import ingot.decide.attempt.AttemptJob;
 import ingot.decide.attempt.DiskJob;
 import ingot.decide.attempt.MediaBoot;
 import ingot.decide.attempt.RootMirror;
-import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.PasswordRules;
 import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.identity.CallerIdentity;

@@ -201,9 +201,8 @@ public final class RecordMatcher {
         MachineId machine = record.machine();
         return machine != null
                 && machine.bmc().equals(declared.bmc())
-                && (machine.bootMac() == null
-                        || declared.bootMac() == null
-                        || machine.bootMac().equals(declared.bootMac()));
+                && !MachineIdentity.differ(
+                        machine.bootMac() != null ? machine.bootMac() : record.bootPort(), declared.bootMac());
     }
 
     private HostRecord record(String name) {

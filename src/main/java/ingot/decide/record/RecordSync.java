@@ -157,8 +157,9 @@ public final class RecordSync {
                 && context.bmc.inventory() != null
                 && !was.bmc().equals(host.bmc().address().toString())) {
             Hardware found = context.bmc.inventory().value().hardware();
-            MachineId known =
-                    was.bootMac() != null ? was : new MachineId(was.bmc(), context.draft.bootPort, was.serial(), was.uuid());
+            MachineId known = was.bootMac() != null
+                    ? was
+                    : new MachineId(was.bmc(), context.draft.bootPort, was.serial(), was.uuid());
             boolean stranger = context.draft.install != null && !MachineIdentity.showsKnownMachine(known, found);
             // What is known of one machine must not fill the gaps in another machine's inventory.
             if (context.draft.marks.remove(Mark.OTHER_MACHINE) || stranger) context.draft.hardware = found;

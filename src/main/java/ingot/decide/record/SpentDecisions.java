@@ -44,7 +44,8 @@ public final class SpentDecisions {
     /** Whether no record goes by this name, now or formerly, and no Host may still have it. */
     private static boolean isForgotten(DesiredState desired, Map<String, HostRecord> records, String name) {
         return !records.containsKey(name)
-                && records.values().stream().noneMatch(record -> record.formerNames().contains(name))
+                && records.values().stream()
+                        .noneMatch(record -> record.formerNames().contains(name))
                 && ForgetRules.obstacle(desired, records, name) == null;
     }
 

@@ -1,8 +1,8 @@
 package ingot.decide.wipe;
 
-import ingot.decide.identity.BmcIdentity;
 import ingot.decide.cluster.MembershipRules;
 import ingot.decide.drift.InstallDrift;
+import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
 import ingot.fleet.Host;
 import ingot.status.host.Attempt;

@@ -1,6 +1,5 @@
 package ingot.decide.wipe;
 
-import ingot.decide.attempt.BootPortChoice;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.HostContext;
@@ -8,6 +7,7 @@ import ingot.decide.attempt.AttemptJob;
 import ingot.decide.attempt.AttemptStart;
 import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.BootDiagnosis;
+import ingot.decide.attempt.BootPortChoice;
 import ingot.decide.attempt.DiskJob;
 import ingot.decide.attempt.ImageFit;
 import ingot.decide.confirm.ConfirmationTargets;

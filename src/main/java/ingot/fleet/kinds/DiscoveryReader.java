@@ -1,27 +1,27 @@
 package ingot.fleet.kinds;
 
-import java.util.ArrayList;
-import ingot.fleet.BmcAddress;
-import ingot.fleet.BmcSpec;
-import ingot.fleet.BmcTuning;
-import ingot.fleet.Discovery;
-import ingot.fleet.syntax.DocumentProblems;
-import ingot.fleet.syntax.Field;
-import ingot.fleet.syntax.Formats;
-import ingot.fleet.syntax.InvalidValue;
-import ingot.fleet.Ipv4;
-import java.util.List;
-import ingot.fleet.syntax.Struct;
-import ingot.fleet.syntax.Type;
-import ingot.fleet.syntax.UrlFormats;
-import ingot.fleet.syntax.Values;
 import static ingot.fleet.kinds.FieldTypes.FLAG;
 import static ingot.fleet.kinds.FieldTypes.IDENTIFIER;
 import static ingot.fleet.syntax.Field.optional;
 import static ingot.fleet.syntax.Field.required;
 
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.BmcTuning;
+import ingot.fleet.Discovery;
+import ingot.fleet.Ipv4;
+import ingot.fleet.syntax.DocumentProblems;
+import ingot.fleet.syntax.Field;
+import ingot.fleet.syntax.Formats;
+import ingot.fleet.syntax.InvalidValue;
+import ingot.fleet.syntax.Struct;
+import ingot.fleet.syntax.Type;
 import ingot.fleet.syntax.Type.ListOf;
 import ingot.fleet.syntax.Type.Text;
+import ingot.fleet.syntax.UrlFormats;
+import ingot.fleet.syntax.Values;
+import java.util.ArrayList;
+import java.util.List;
 
 /** Reads the Fleet's {@code discovery}. */
 final class DiscoveryReader {
@@ -42,7 +42,9 @@ final class DiscoveryReader {
             new ListOf<>(Struct.of(RANGE, CREDENTIALS, SCHEME, PORT, HostFields.TLS)),
             "Where to look for BMCs. A range's tls is its own, and never that of hostDefaults.");
     private static final Field<Boolean> NETWORK_BOOT = optional(
-            "networkBoot", FLAG, "Whether unknown machines that boot from the network are inspected; false by default.");
+            "networkBoot",
+            FLAG,
+            "Whether unknown machines that boot from the network are inspected; false by default.");
     static final Field<Values> FIELD =
             optional("discovery", Struct.of(BMCS, NETWORK_BOOT), "How ingot looks for machines that no Host declares.");
 
@@ -59,7 +61,8 @@ final class DiscoveryReader {
             if (range == null || credentials == null) continue;
             BmcAddress like = values.get(SCHEME, scheme("redfish"));
             int port = values.get(PORT, like.port());
-            if (port > LAST_PORT) problems.error(values.placeOf(PORT), "the port is above " + LAST_PORT + "; correct it");
+            if (port > LAST_PORT)
+                problems.error(values.placeOf(PORT), "the port is above " + LAST_PORT + "; correct it");
             addresses += range.size();
             if (addresses > MOST_ADDRESSES)
                 problems.error(
@@ -85,7 +88,10 @@ final class DiscoveryReader {
         String address = Ipv4.text(Math.max(one.range().first(), other.range().first()));
         return one.range().contains(address)
                 && other.range().contains(address)
-                && one.at(address).address().toString().equals(other.at(address).address().toString());
+                && one.at(address)
+                        .address()
+                        .toString()
+                        .equals(other.at(address).address().toString());
     }
 
     /** Returns a sample address with that scheme. */

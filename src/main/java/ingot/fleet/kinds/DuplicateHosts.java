@@ -73,7 +73,8 @@ final class DuplicateHosts {
         // An address without a system means the BMC's only system, so it clashes with every other address of that BMC.
         Set<String> withoutSystem = new HashSet<>();
         for (BmcClaim bmc : bmcs) {
-            if (bmc.address().systemPath().isEmpty()) withoutSystem.add(bmc.address().endpoint());
+            if (bmc.address().systemPath().isEmpty())
+                withoutSystem.add(bmc.address().endpoint());
         }
         for (BmcClaim bmc : bmcs) {
             String endpoint = bmc.address().endpoint();

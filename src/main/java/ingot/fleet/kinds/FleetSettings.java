@@ -26,13 +26,18 @@ public record FleetSettings(
     public static FleetSettings read(List<Document> fleets, BmcTlsReader tlsReader) {
         NetworkReader networks = new NetworkReader();
         if (fleets.isEmpty())
-            return new FleetSettings(Policy.DEFAULT, Values.none(new SourceLocation("", 1)), networks, Discovery.NONE, null);
+            return new FleetSettings(
+                    Policy.DEFAULT, Values.none(new SourceLocation("", 1)), networks, Discovery.NONE, null);
         Document fleet = fleets.get(0);
         for (Document each : fleets) {
             // This is the placeholder for another fleet's status file. Its error says more than "keep one Fleet" would.
             if (each.place().file().endsWith(YamlFile.STATUS) && !each.valid())
                 return new FleetSettings(
-                        Policy.DEFAULT, null, networks, Discovery.NONE, each.problems().firstError());
+                        Policy.DEFAULT,
+                        null,
+                        networks,
+                        Discovery.NONE,
+                        each.problems().firstError());
         }
         if (fleets.size() > 1) {
             UniqueValues claims = new UniqueValues();
@@ -40,7 +45,11 @@ public record FleetSettings(
                 claims.add("", new UniqueValues.Claim("kind Fleet", each.place(), each.problems()));
             claims.report("keep one Fleet");
             return new FleetSettings(
-                    Policy.DEFAULT, null, networks, Discovery.NONE, fleet.problems().firstError());
+                    Policy.DEFAULT,
+                    null,
+                    networks,
+                    Discovery.NONE,
+                    fleet.problems().firstError());
         }
         Values spec = fleet.specOrNone();
         for (Values network : spec.get(FleetFields.NETWORKS, List.of())) networks.add(network, fleet.problems());

@@ -1,7 +1,7 @@
 package ingot.fleet.kinds;
 
-import static java.util.Objects.requireNonNullElse;
 import static ingot.fleet.syntax.Field.optional;
+import static java.util.Objects.requireNonNullElse;
 
 import ingot.fleet.Interface;
 import ingot.fleet.Mac;

@@ -1,12 +1,12 @@
 package ingot.fleet.kinds;
 
-import java.util.ArrayList;
 import ingot.fleet.Discovery;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Network;
 import ingot.fleet.syntax.DocumentProblems;
 import ingot.fleet.syntax.InvalidValue;
 import ingot.fleet.syntax.Values;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -44,7 +44,8 @@ public final class NetworkReader {
         else
             problems.error(
                     values.placeOf(FleetFields.POOL),
-                    "the pool " + pool + " is not among the host addresses of " + block.cidr() + "; correct one of them");
+                    "the pool " + pool + " is not among the host addresses of " + block.cidr()
+                            + "; correct one of them");
     }
 
     List<Discovery.Pool> pools() {

@@ -1,9 +1,9 @@
 package ingot.fleet.read;
 
-import ingot.fleet.Discovery;
 import ingot.fleet.Answer;
 import ingot.fleet.Cluster;
 import ingot.fleet.DesiredState;
+import ingot.fleet.Discovery;
 import ingot.fleet.Exclusion;
 import ingot.fleet.Host;
 import ingot.fleet.Problem;

@@ -1,14 +1,14 @@
 package ingot.fleet.syntax;
 
-import java.util.List;
-import java.util.stream.Stream;
 import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import ingot.fleet.Policy;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * Parses the values of scalar fields. Each parser returns the value in its canonical form, or throws an

@@ -1,13 +1,14 @@
 package ingot.reconcile.discovery;
 
-import java.time.Duration;
 import ingot.reconcile.Futures;
-import java.util.HashMap;
+import ingot.reconcile.Ports;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import ingot.reconcile.Ports;
 import java.util.Set;
+
 /** Resolves the names of declared BMCs, so that a scan can tell those BMCs by their addresses. */
 final class BmcNames {
     private static final Duration LIFE = Duration.ofMinutes(10);

@@ -1,35 +1,37 @@
 package ingot.reconcile.discovery;
 
-import java.util.ArrayDeque;
-import java.util.function.BiConsumer;
+import static java.util.Objects.requireNonNull;
+
 import ingot.bmc.Bmc;
-import ingot.fleet.BmcAddress;
 import ingot.bmc.BmcException;
-import ingot.status.report.BmcFault;
-import ingot.fleet.BmcSpec;
-import java.util.concurrent.CompletionStage;
-import ingot.secrets.Credentials;
-import java.util.Deque;
-import ingot.status.discovered.DiscoveredMachine;
-import ingot.fleet.Discovery;
-import java.time.Duration;
-import ingot.status.discovered.FoundBmc;
-import java.util.function.Function;
-import ingot.reconcile.Futures;
-import ingot.status.report.Greeting;
-import java.util.HashMap;
-import java.time.Instant;
-import java.util.Iterator;
 import ingot.decide.discovery.KnownMachines;
+import ingot.decide.discovery.ScanRules;
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.Discovery;
+import ingot.reconcile.Futures;
+import ingot.reconcile.LoopTimer;
+import ingot.reconcile.Ports;
+import ingot.secrets.Credentials;
+import ingot.status.discovered.DiscoveredMachine;
+import ingot.status.discovered.FoundBmc;
+import ingot.status.report.BmcFault;
+import ingot.status.report.Greeting;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import ingot.reconcile.LoopTimer;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import ingot.reconcile.Ports;
-import ingot.decide.discovery.ScanRules;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.concurrent.CompletionStage;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
 /** Goes through the Fleet's ranges again and again, greets each address, and reads the BMCs that may get a login. */
 final class BmcScan {
     /** The pause between two addresses, which keeps the ARP requests for empty ones at a rate that switches bear. */
@@ -73,7 +75,9 @@ final class BmcScan {
     void takeOver() {
         store.machines().values().stream()
                 .filter(machine -> machine.bmc() != null && ScanRules.mayHaveTried(machine.bmc()))
-                .forEach(machine -> triedAt.put(requireNonNull(machine.bmcAddress()).endpoint(), ports.loop().now()));
+                .forEach(machine -> triedAt.put(
+                        requireNonNull(machine.bmcAddress()).endpoint(),
+                        ports.loop().now()));
     }
 
     /** Goes on under these terms, or stands still if they are null. */
@@ -116,7 +120,8 @@ final class BmcScan {
     }
 
     private void begin(Terms current, Instant now) {
-        current.ranges().forEach(range -> range.range().addresses().map(range::at).forEach(ahead::add));
+        current.ranges()
+                .forEach(range -> range.range().addresses().map(range::at).forEach(ahead::add));
         nextScan = now.plus(AGAIN_AFTER);
         Instant longAgo = now.minus(DROPPED_AFTER);
         passedOver.values().removeIf(longAgo::isAfter);
@@ -162,8 +167,12 @@ final class BmcScan {
         if (id == null) machine = putAsOne(store.freeId(ScanRules.idOf(address)), machine);
         else store.put(id, machine);
         FoundBmc found = requireNonNull(machine.bmc());
-        if (ScanRules.wantsLogin(found, greeting, offer, triedAt.get(address.endpoint()), ports.loop().now()))
-            due.put(address.endpoint(), new Due(bmc, greeting, store.version()));
+        if (ScanRules.wantsLogin(
+                found,
+                greeting,
+                offer,
+                triedAt.get(address.endpoint()),
+                ports.loop().now())) due.put(address.endpoint(), new Due(bmc, greeting, store.version()));
         logIn();
     }
 
@@ -178,7 +187,10 @@ final class BmcScan {
             if (now.isAfter(since.plus(DROPPED_AFTER))) store.put(id, ScanRules.withoutBmc(machine));
         } else if (now.isAfter(since)) {
             // Another machine may get a further address that has missed two scans, and must then be found.
-            store.put(id, machine.with(bmc.alsoAt(bmc.otherAddresses().stream().filter(other -> !other.equals(address.written())))));
+            store.put(
+                    id,
+                    machine.with(bmc.alsoAt(
+                            bmc.otherAddresses().stream().filter(other -> !other.equals(address.written())))));
         }
     }
 
@@ -213,26 +225,38 @@ final class BmcScan {
         String certificate = login.greeting().certificate();
         var pinned = certificate == null
                 ? bmc
-                : new BmcSpec(bmc.address(), bmc.credentials(), new BmcSpec.Trust.Fingerprint(certificate), null, bmc.tuning());
+                : new BmcSpec(
+                        bmc.address(),
+                        bmc.credentials(),
+                        new BmcSpec.Trust.Fingerprint(certificate),
+                        null,
+                        bmc.tuning());
         triedAt.put(endpoint, ports.loop().now());
         logins++;
-        call(pinned, requireNonNull(current.logins().byName().get(bmc.credentials())), current, Bmc::inventoryWithOneLogin, (shown, error) -> {
-            logins--;
-            String id = ownerOf(bmc.address());
-            if (id != null && error == null) found(id, ScanRules.read(machine(id), shown.hardware()), current);
-            else if (id != null && error != null) {
-                BmcFault fault = BmcException.faultOf(error);
-                store.put(id, ScanRules.failed(machine(id), offer, fault));
-                // The record now rules this login out, and a corrected one need not wait.
-                if (fault.kind() == BmcFault.Kind.LOGIN_REFUSED) triedAt.remove(endpoint);
-            }
-            logIn();
-        });
+        call(
+                pinned,
+                requireNonNull(current.logins().byName().get(bmc.credentials())),
+                current,
+                Bmc::inventoryWithOneLogin,
+                (shown, error) -> {
+                    logins--;
+                    String id = ownerOf(bmc.address());
+                    if (id != null && error == null) found(id, ScanRules.read(machine(id), shown.hardware()), current);
+                    else if (id != null && error != null) {
+                        BmcFault fault = BmcException.faultOf(error);
+                        store.put(id, ScanRules.failed(machine(id), offer, fault));
+                        // The record now rules this login out, and a corrected one need not wait.
+                        if (fault.kind() == BmcFault.Kind.LOGIN_REFUSED) triedAt.remove(endpoint);
+                    }
+                    logIn();
+                });
     }
 
     private void found(String id, DiscoveredMachine machine, Terms current) {
         if (current.known().has(machine)) {
-            passedOver.put(requireNonNull(machine.bmcAddress()).endpoint(), ports.loop().now());
+            passedOver.put(
+                    requireNonNull(machine.bmcAddress()).endpoint(),
+                    ports.loop().now());
             store.put(id, null);
         } else putAsOne(id, machine);
     }

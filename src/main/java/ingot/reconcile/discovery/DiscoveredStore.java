@@ -1,21 +1,22 @@
 package ingot.reconcile.discovery;
 
 import ingot.fleet.BmcAddress;
-import java.util.Collections;
-import ingot.status.file.DiscoveredFiles;
+import ingot.fleet.source.SourceFile;
+import ingot.fleet.syntax.UrlFormats;
+import ingot.reconcile.Listener;
 import ingot.status.discovered.DiscoveredMachine;
 import ingot.status.discovered.FoundBmc;
-import java.util.HashMap;
-import ingot.reconcile.Listener;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Objects;
+import ingot.status.file.DiscoveredFiles;
 import ingot.status.file.RecordSignature;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Objects;
 import java.util.SortedMap;
-import ingot.fleet.source.SourceFile;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import ingot.fleet.syntax.UrlFormats;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps the discovered machines in memory. They are not in the journal, because nothing is lost with them that can't be
  * found again: a daemon begins with those of the last status commit.
@@ -75,7 +76,8 @@ final class DiscoveredStore {
         machines.remove(id);
         texts.remove(DiscoveredFiles.path(id));
         if (machine != null) add(id, machine);
-        boolean pending = machine != null && machine.bmc() != null && machine.bmc().login() == FoundBmc.Login.PENDING;
+        boolean pending =
+                machine != null && machine.bmc() != null && machine.bmc().login() == FoundBmc.Login.PENDING;
         if (machine != null && !pending && (old == null || !old.message().equals(machine.message())))
             listener.notice("Discovered " + id + ": " + machine.message());
         changed();

@@ -1,35 +1,37 @@
 package ingot.reconcile.discovery;
 
+import static java.util.Objects.requireNonNull;
+
 import ingot.boot.BootHost;
-import ingot.decide.discovery.AddressPools;
-import ingot.decide.bmc.BmcPolling;
-import ingot.status.report.BootSetup;
-import ingot.status.report.Call;
+import ingot.boot.Order;
 import ingot.decide.DaemonState;
-import ingot.fleet.DesiredState;
-import ingot.status.file.DiscoveredFiles;
-import ingot.status.discovered.DiscoveredMachine;
-import ingot.fleet.Discovery;
-import java.time.Duration;
-import ingot.status.host.HostRecord;
+import ingot.decide.bmc.BmcPolling;
+import ingot.decide.discovery.AddressPools;
 import ingot.decide.discovery.InspectionRules;
 import ingot.decide.discovery.KnownMachines;
-import java.util.List;
-import ingot.fleet.Mac;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import ingot.boot.Order;
-import ingot.fleet.Policy;
-import ingot.reconcile.Ports;
-import ingot.status.file.RecordSignature;
 import ingot.decide.discovery.ScanRules;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Discovery;
+import ingot.fleet.Mac;
+import ingot.fleet.Policy;
+import ingot.fleet.source.SourceFile;
+import ingot.reconcile.Ports;
 import ingot.reconcile.secrets.SecretCache;
+import ingot.status.discovered.DiscoveredMachine;
+import ingot.status.file.DiscoveredFiles;
+import ingot.status.file.RecordSignature;
+import ingot.status.host.HostRecord;
+import ingot.status.report.BootSetup;
+import ingot.status.report.Call;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
-import ingot.fleet.source.SourceFile;
-import java.util.stream.Stream;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Runs discovery between the cycles with Git: the scan of the ranges, and the inspection of machines that netboot. */
 public final class Discoverer {
     private static final String FROZEN =
@@ -68,7 +70,10 @@ public final class Discoverer {
 
     /** Takes on a revision that this daemon owns. {@code lastWritten} has the files of the last status commit. */
     public void follow(
-            DesiredState desired, Map<String, HostRecord> records, SortedMap<String, SourceFile> lastWritten, BootSetup boot) {
+            DesiredState desired,
+            Map<String, HostRecord> records,
+            SortedMap<String, SourceFile> lastWritten,
+            BootSetup boot) {
         if (!loaded) {
             store.load(lastWritten);
             scan.takeOver();
@@ -88,24 +93,34 @@ public final class Discoverer {
     private void review(DesiredState desired, Map<String, HostRecord> records, BootSetup boot) {
         var machines = new KnownMachines(desired, records, names.addresses());
         known = machines;
-        new TreeMap<>(store.machines()).forEach((id, machine) -> store.put(id, ScanRules.kept(machine, discovery, machines)));
+        new TreeMap<>(store.machines())
+                .forEach((id, machine) -> store.put(id, ScanRules.kept(machine, discovery, machines)));
         if (discovery.frozen()) {
             show(List.of(FROZEN));
             return;
         }
         if (!discovery.bmcs().isEmpty() && names.complete())
             terms = new BmcScan.Terms(
-                    discovery.bmcs(), RangeLogins.of(desired, records, secrets, ports.signer()), machines, BmcPolling.requestTimeout(policy));
+                    discovery.bmcs(),
+                    RangeLogins.of(desired, records, secrets, ports.signer()),
+                    machines,
+                    BmcPolling.requestTimeout(policy));
         if (discovery.networkBoot())
             inspections = new InspectionRules(
-                    discovery, machines, new AddressPools(desired, records), store.machines().values(), boot, dhcp);
-        show(Stream.concat(Stream.ofNullable(inspections == null ? null : inspections.obstacle()), visitors.troubles().stream()).toList());
+                    discovery,
+                    machines,
+                    new AddressPools(desired, records),
+                    store.machines().values(),
+                    boot,
+                    dhcp);
+        show(Stream.ofNullable(inspections == null ? null : inspections.obstacle())
+                .toList());
     }
 
     private void show(List<String> next) {
         if (next.equals(obstacles)) return;
-        next.stream().filter(each -> !obstacles.contains(each)).forEach(ports.listener()::notice);
         obstacles = next;
+        next.forEach(ports.listener()::notice);
         store.changed();
     }
 
@@ -164,6 +179,7 @@ public final class Discoverer {
                 store.put(other.getKey(), ScanRules.absorb(other.getValue(), machine));
             return;
         }
-        if (!InspectionRules.isFull(store.machines().values())) store.put(store.freeId(InspectionRules.idOf(port)), machine);
+        if (!InspectionRules.isFull(store.machines().values()))
+            store.put(store.freeId(InspectionRules.idOf(port)), machine);
     }
 }

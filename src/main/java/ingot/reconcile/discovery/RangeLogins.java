@@ -1,23 +1,23 @@
 package ingot.reconcile.discovery;
 
-import ingot.decide.bmc.BmcPasswords;
-import ingot.status.host.HostRecord;
-import ingot.reconcile.secrets.LoginDigest;
-import ingot.fleet.BmcSpec;
-import ingot.secrets.Credentials;
-import ingot.fleet.DesiredState;
-import ingot.fleet.Discovery;
-import java.util.HashMap;
-import java.util.HashSet;
-import ingot.fleet.Host;
-import java.util.Map;
-import ingot.decide.discovery.ScanRules;
-import ingot.reconcile.secrets.SecretCache;
-import ingot.secrets.Secrets;
-import java.util.Set;
-import ingot.secrets.Signer;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
+
+import ingot.decide.bmc.BmcPasswords;
+import ingot.decide.discovery.ScanRules;
+import ingot.fleet.BmcSpec;
+import ingot.fleet.DesiredState;
+import ingot.fleet.Discovery;
+import ingot.fleet.Host;
+import ingot.reconcile.secrets.LoginDigest;
+import ingot.reconcile.secrets.SecretCache;
+import ingot.secrets.Credentials;
+import ingot.secrets.Secrets;
+import ingot.secrets.Signer;
+import ingot.status.host.HostRecord;
+import java.util.HashMap;
+import java.util.Map;
+
 /** The login that each range's BMCs may be offered, as the Secrets are at one moment. */
 record RangeLogins(Map<String, Credentials> byName, Map<String, String> obstacles) {
     static final RangeLogins NONE = new RangeLogins(Map.of(), Map.of());
@@ -28,7 +28,8 @@ record RangeLogins(Map<String, Credentials> byName, Map<String, String> obstacle
             if (!(secrets.credentials(host.bmc().credentials()) instanceof Secrets.Lookup.Found found)) continue;
             ofHosts.putIfAbsent(found.credentials().password(), host.name());
             HostRecord record = records.getOrDefault(host.name(), HostRecord.NEW);
-            if (found.previous() != null && !BmcPasswords.isOn(LoginDigest.of(host.bmc(), found.credentials(), signer), record))
+            if (found.previous() != null
+                    && !BmcPasswords.isOn(LoginDigest.of(host.bmc(), found.credentials(), signer), record))
                 ofHosts.putIfAbsent(found.previous().password(), host.name());
         }
         Map<String, Credentials> byName = new HashMap<>();

@@ -1,24 +1,26 @@
 package ingot.reconcile.discovery;
 
-import ingot.fleet.BootFallback;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import ingot.boot.BootHost;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import java.util.HexFormat;
+import ingot.boot.UnknownPort;
 import ingot.decide.discovery.InspectionRules;
+import ingot.fleet.BootFallback;
+import ingot.fleet.Mac;
+import ingot.reconcile.Ports;
+import java.security.MessageDigest;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import ingot.fleet.Mac;
 import java.util.Map;
-import java.security.MessageDigest;
-import org.jspecify.annotations.Nullable;
-import ingot.reconcile.Ports;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import ingot.boot.UnknownPort;
-import static java.nio.charset.StandardCharsets.UTF_8;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Keeps track of the unknown machines that are being given the installer for an inspection. Any thread may call these
  * methods.
@@ -29,8 +31,8 @@ public final class Visitors {
     /** An installer keeps its address for this long after its last order, and may repeat its call meanwhile. */
     private static final Duration LEAVING = Duration.ofMinutes(1);
 
-    /** Anyone can make up ports, and must not be able to cause a commit with each. */
-    private static final int MOST_TROUBLES = 16;
+    /** Anyone can make up ports, and must not be able to fill the log. */
+    private static final int MOST_TROUBLES = 64;
 
     private record Visit(BootHost host, Instant until, boolean reported) {}
 
@@ -52,6 +54,7 @@ public final class Visitors {
     synchronized void follow(@Nullable InspectionRules next, Duration allowed) {
         rules = next;
         patience = allowed;
+        dropExpired();
     }
 
     synchronized void forgetAll() {
@@ -75,7 +78,8 @@ public final class Visitors {
                 .collect(Collectors.toSet());
         InspectionRules.Lease lease = rules.leases() ? rules.lease(port.from(), leased) : null;
         if (rules.leases() && lease == null) {
-            note("A machine in the network of " + port.from() + " was not inspected, because no pool there had a free address.");
+            note("A machine in the network of " + port.from()
+                    + " was not inspected, because no pool there had a free address.");
             return;
         }
         String id = HexFormat.of().formatHex(mac.bytes());
@@ -84,7 +88,8 @@ public final class Visitors {
                 mac,
                 lease == null ? null : lease.address(),
                 lease == null ? null : lease.network(),
-                new BootHost.InstallerOffer(id, token(id), lease != null, rules.signed(), List.of(BootHost.INSPECT_ONLY)),
+                new BootHost.InstallerOffer(
+                        id, token(id), lease != null, rules.signed(), List.of(BootHost.INSPECT_ONLY)),
                 BootFallback.NONE,
                 port.platform().architecture);
         visits.put(mac, new Visit(host, now.plus(patience), false));
@@ -116,12 +121,6 @@ public final class Visitors {
         visits.put(host.mac(), new Visit(host, ports.loop().now().plus(LEAVING), true));
     }
 
-    /** Returns a sentence for each of the first few machines that could not be inspected. */
-    synchronized List<String> troubles() {
-        dropExpired();
-        return List.copyOf(troubles);
-    }
-
     private void dropExpired() {
         Instant now = ports.loop().now();
         for (Visit visit : List.copyOf(visits.values())) {
@@ -134,6 +133,7 @@ public final class Visitors {
     }
 
     private void note(String trouble) {
-        if (troubles.size() < MOST_TROUBLES) troubles.add(trouble);
+        if (troubles.size() < MOST_TROUBLES && troubles.add(trouble))
+            ports.loop().execute(() -> ports.listener().notice(trouble));
     }
 }

@@ -179,6 +179,7 @@ final class GitSecrets implements Secrets {
             return new Lookup.Missing("The Secret '%s' in %s has no %s."
                     .formatted(name, files(name), username == null ? "username" : "password"));
         }
-        return Lookup.Found.of(username, password, contents.files().getOrDefault(PREVIOUS_PASSWORD, "")).fromGit();
+        return Lookup.Found.of(username, password, contents.files().getOrDefault(PREVIOUS_PASSWORD, ""))
+                .fromGit();
     }
 }

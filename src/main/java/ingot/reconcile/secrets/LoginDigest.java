@@ -3,6 +3,7 @@ package ingot.reconcile.secrets;
 import ingot.fleet.BmcSpec;
 import ingot.secrets.Credentials;
 import ingot.secrets.Signer;
+
 /** Names a login to one BMC in a record. Nobody can guess the password from it without the daemon's key. */
 public final class LoginDigest {
     private LoginDigest() {}

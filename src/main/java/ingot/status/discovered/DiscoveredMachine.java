@@ -1,10 +1,12 @@
 package ingot.status.discovered;
 
+import static java.util.Objects.requireNonNullElse;
+
 import ingot.fleet.BmcAddress;
+import ingot.fleet.syntax.UrlFormats;
 import ingot.status.host.Hardware;
 import org.jspecify.annotations.Nullable;
-import ingot.fleet.syntax.UrlFormats;
-import static java.util.Objects.requireNonNullElse;
+
 /**
  * A machine that was found through its BMC, by its network boot, or both.
  *
@@ -21,7 +23,9 @@ public record DiscoveredMachine(
     public @Nullable BmcAddress bmcAddress() {
         if (bmc != null) return UrlFormats.bmc(bmc.address());
         // Any machine can name any address. IPMI never sends the password itself, so nothing is given away by trying.
-        return networkBoot == null || networkBoot.bmcAddress() == null ? null : UrlFormats.bmc(networkBoot.bmcAddress());
+        return networkBoot == null || networkBoot.bmcAddress() == null
+                ? null
+                : UrlFormats.bmc(networkBoot.bmcAddress());
     }
 
     /** Whether {@code ingot accept --all} takes this machine. Any other must be named. */
@@ -39,7 +43,9 @@ public record DiscoveredMachine(
     public String remedy(String id) {
         String remedy = bmc != null
                 ? bmc.login().remedy
-                : complete() ? FoundBmc.Login.ACCEPTED.remedy : "To make it a Host, run: ingot accept {id} --bmc ADDRESS";
+                : complete()
+                        ? FoundBmc.Login.ACCEPTED.remedy
+                        : "To make it a Host, run: ingot accept {id} --bmc ADDRESS";
         return remedy.replace("{id}", id);
     }
 }

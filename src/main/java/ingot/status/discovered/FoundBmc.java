@@ -2,8 +2,9 @@ package ingot.status.discovered;
 
 import com.fasterxml.jackson.annotation.JsonInclude;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A BMC that answered in one of the Fleet's ranges.
  *
@@ -23,7 +24,9 @@ public record FoundBmc(
 
     public enum Login {
         /** This is pushed before the login, so that the next daemon knows that it may have been tried. */
-        PENDING("A BMC answers, and ingot is about to log in.", "Wait. After a restart of the daemon, this takes up to 30 minutes."),
+        PENDING(
+                "A BMC answers, and ingot is about to log in.",
+                "Wait. After a restart of the daemon, this takes up to 30 minutes."),
         ACCEPTED("The BMC took the login.", "To make it a Host, run: ingot accept {id}"),
         EXPIRED(
                 "The BMC took the login, and shows nothing until its password is changed.",
@@ -35,7 +38,9 @@ public record FoundBmc(
                 "The range's tls does not trust the BMC's certificate, so it got no login.",
                 "Give the range a tls that trusts the certificate. Or, if it is your BMC's, run: ingot accept {id}"),
         WITHHELD("The BMC got no login.", "Give the range a Secret that ingot may use, or run: ingot accept {id}"),
-        FAILED("The BMC could not be read.", "Fix that; ingot tries again within 30 minutes. Or write its Hosts by hand.");
+        FAILED(
+                "The BMC could not be read.",
+                "Fix that; ingot tries again within 30 minutes. Or write its Hosts by hand.");
 
         final String message;
         final String remedy;
@@ -63,7 +68,13 @@ public record FoundBmc(
     }
 
     public FoundBmc alsoAt(Stream<String> addresses) {
-        return new FoundBmc(address, certificate, login, detail, refusedLogin, addresses.distinct().sorted().toList());
+        return new FoundBmc(
+                address,
+                certificate,
+                login,
+                detail,
+                refusedLogin,
+                addresses.distinct().sorted().toList());
     }
 
     public Stream<String> addresses() {

@@ -1,20 +1,22 @@
 package ingot.status.file;
 
+import static java.util.Objects.requireNonNullElse;
+
 import ingot.fleet.BmcAddress;
-import java.util.Comparator;
-import ingot.status.discovered.DiscoveredMachine;
-import ingot.status.discovered.FoundBmc;
-import ingot.status.host.Hardware;
-import ingot.status.discovered.Inspection;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.util.SortedMap;
 import ingot.fleet.source.SourceFile;
 import ingot.status.Text;
+import ingot.status.discovered.DiscoveredMachine;
+import ingot.status.discovered.FoundBmc;
+import ingot.status.discovered.Inspection;
+import ingot.status.host.Hardware;
+import java.util.Comparator;
+import java.util.List;
+import java.util.SortedMap;
 import java.util.TreeMap;
-import static java.util.Objects.requireNonNullElse;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
 /** Writes and reads the folder {@code status/discovered}, which has a signed file for each machine, and a page. */
 public final class DiscoveredFiles {
     public static final String FOLDER = "status/discovered/";
@@ -33,7 +35,11 @@ public final class DiscoveredFiles {
             @Nullable FoundBmc bmc,
             @Nullable Inspection networkBoot) {}
 
-    record Document(String apiVersion, String kind, Metadata metadata, @Nullable Status status) {}
+    record Document(
+            String apiVersion,
+            String kind,
+            Metadata metadata,
+            @Nullable Status status) {}
 
     private DiscoveredFiles() {}
 
@@ -49,12 +55,13 @@ public final class DiscoveredFiles {
     public static String render(String id, DiscoveredMachine machine, RecordSignature signature) {
         var status = new Status(
                 machine.message(), machine.remedy(id), machine.hardware(), machine.bmc(), machine.networkBoot());
-        return signature.sign(
-                StatusYaml.write(new Document("ingot/v1", "DiscoveredMachine", new Metadata(id, HostFile.FORMAT), status)));
+        return signature.sign(StatusYaml.write(
+                new Document("ingot/v1", "DiscoveredMachine", new Metadata(id, HostFile.FORMAT), status)));
     }
 
     /** Returns the machines by their ids. A file that fails its signature check or can't be read is left out. */
-    public static SortedMap<String, DiscoveredMachine> read(SortedMap<String, SourceFile> files, RecordSignature signature) {
+    public static SortedMap<String, DiscoveredMachine> read(
+            SortedMap<String, SourceFile> files, RecordSignature signature) {
         SortedMap<String, DiscoveredMachine> machines = new TreeMap<>();
         StatusFiles.below(FOLDER, files).forEach((path, file) -> {
             Matcher id = PATH.matcher(path);
@@ -84,13 +91,15 @@ public final class DiscoveredFiles {
     public static String page(SortedMap<String, DiscoveredMachine> machines, List<String> obstacles) {
         StringBuilder page = new StringBuilder("# Discovered machines\n\n");
         page.append("ingot has found " + Text.count(machines.size(), "machine") + " that no Host declares.\n");
-        obstacles.forEach(obstacle -> page.append('\n').append(Text.markdown(obstacle)).append('\n'));
+        obstacles.forEach(
+                obstacle -> page.append('\n').append(Text.markdown(obstacle)).append('\n'));
         if (!machines.isEmpty())
             page.append("\n| " + String.join(" | ", HEADINGS) + " |\n" + "|---".repeat(HEADINGS.size()) + "|\n");
         machines.entrySet().stream()
                 .sorted(Comparator.comparing(machine -> machine.getValue().complete()))
                 .limit(ROWS_SHOWN)
-                .forEach(row -> StatusPage.row(page, cells(row.getKey(), row.getValue()).toArray(String[]::new)));
+                .forEach(row ->
+                        StatusPage.row(page, cells(row.getKey(), row.getValue()).toArray(String[]::new)));
         if (machines.size() > ROWS_SHOWN) page.append("\n`ingot accept` lists the others too.\n");
         return page.toString();
     }

@@ -26,6 +26,6 @@ public record InstallerInventory(
         Devices devices,
         @Nullable String bootPort,
         @Nullable String bmcAddress) {
-    public static final InstallerInventory NOTHING =
-            new InstallerInventory(null, null, null, null, null, List.of(), List.of(), Set.of(), Devices.UNKNOWN, null, null);
+    public static final InstallerInventory NOTHING = new InstallerInventory(
+            null, null, null, null, null, List.of(), List.of(), Set.of(), Devices.UNKNOWN, null, null);
 }

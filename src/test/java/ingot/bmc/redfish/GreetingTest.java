@@ -84,8 +84,8 @@ class GreetingTest extends OnFake {
 
     @Test
     void rejectsAPageWithoutALength() {
-        Bmc old = raw(PATIENT, socket -> socket.write("HTTP/1.0 200 OK\r\n\r\n<html>")
-                .onComplete(written -> socket.close()));
+        Bmc old = raw(
+                PATIENT, socket -> socket.write("HTTP/1.0 200 OK\r\n\r\n<html>").onComplete(written -> socket.close()));
         assertEquals(Kind.REJECTED, fault(old.greet()).kind());
     }
 

@@ -208,7 +208,9 @@ class PasswordTest extends OnFake {
         fake.on(
                 LOG_IN,
                 request -> new Answer(
-                        status, fake.usual(request).headers(), demand(status, OWN).body()));
+                        status,
+                        fake.usual(request).headers(),
+                        demand(status, OWN).body()));
         assertExpiredWithOneLogin();
         await(bmc.close());
         assertEquals(Map.of(), fake.sessions);

@@ -1,38 +1,38 @@
 package ingot.cli.decision;
 
-import org.junit.jupiter.api.AfterEach;
-import ingot.fleet.Architecture;
-import org.junit.jupiter.api.BeforeEach;
-import ingot.fleet.BootMode;
-import ingot.git.Changes;
-import ingot.status.file.DiscoveredFiles;
-import ingot.status.discovered.DiscoveredMachine;
-import java.nio.file.Files;
-import ingot.status.discovered.FoundBmc;
-import ingot.status.host.Hardware;
-import ingot.fleet.Host;
-import java.io.IOException;
-import ingot.status.discovered.Inspection;
-import java.util.List;
-import ingot.cli.repo.LocalFleet;
-import ingot.fleet.Mac;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import ingot.status.file.RecordSignature;
-import java.util.Set;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import ingot.status.Text;
-import org.junit.jupiter.params.provider.ValueSource;
-import ingot.git.checkout.WorkTree;
+import static ingot.cli.harness.Run.ingot;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
-import static ingot.cli.harness.Run.ingot;
 
 import ingot.cli.harness.Run;
+import ingot.cli.repo.LocalFleet;
+import ingot.fleet.Architecture;
+import ingot.fleet.BootMode;
+import ingot.fleet.Host;
+import ingot.fleet.Mac;
+import ingot.git.Changes;
+import ingot.git.checkout.WorkTree;
+import ingot.status.Text;
+import ingot.status.discovered.DiscoveredMachine;
+import ingot.status.discovered.FoundBmc;
 import ingot.status.discovered.FoundBmc.Login;
+import ingot.status.discovered.Inspection;
+import ingot.status.file.DiscoveredFiles;
+import ingot.status.file.RecordSignature;
+import ingot.status.host.Hardware;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tests {@code ingot accept} in a clone whose discovered machines the test writes. */
 class AcceptCommandTest {
@@ -70,7 +70,8 @@ class AcceptCommandTest {
         var hardware = new Hardware(null, "One", serial, null, null, null, List.of(), List.of());
         push(
                 DiscoveredFiles.path(id),
-                DiscoveredFiles.render(id, new DiscoveredMachine(hardware, bmc, boot), RecordSignature.of(text -> "0")));
+                DiscoveredFiles.render(
+                        id, new DiscoveredMachine(hardware, bmc, boot), RecordSignature.of(text -> "0")));
     }
 
     private void scanned(int last, String serial, Login login) {
@@ -84,7 +85,8 @@ class AcceptCommandTest {
     }
 
     private Run accept(Object... arguments) {
-        return ingot(Stream.concat(Stream.of("accept", "-C", dir), Stream.of(arguments)).toArray());
+        return ingot(Stream.concat(Stream.of("accept", "-C", dir), Stream.of(arguments))
+                .toArray());
     }
 
     private Map<String, Host> hosts() {
@@ -153,7 +155,9 @@ class AcceptCommandTest {
         accept("--all").expect(0);
 
         Host host = hosts().get("node-01");
-        assertEquals("ipmi://203.0.113.7:623 site", host.bmc().address() + " " + host.bmc().credentials());
+        assertEquals(
+                "ipmi://203.0.113.7:623 site",
+                host.bmc().address() + " " + host.bmc().credentials());
         assertEquals(List.of(new Mac("52:54:00:00:00:07"), BootMode.BIOS), List.of(host.bootMac(), host.bootMode()));
         assertNull(host.address());
     }
@@ -165,7 +169,8 @@ class AcceptCommandTest {
 
         accept("--all").expect(0);
 
-        assertEquals(List.of("S1"), hosts().values().stream().map(Host::systemSerial).toList());
+        assertEquals(
+                List.of("S1"), hosts().values().stream().map(Host::systemSerial).toList());
     }
 
     @Test
@@ -173,7 +178,8 @@ class AcceptCommandTest {
         inspected(null);
         assertRefused(1, "--bmc ADDRESS", "52-54-00-00-00-07");
         assertRefused(2, "--credentials", "52-54-00-00-00-07", "--bmc", "redfish://203.0.113.7");
-        accept("52-54-00-00-00-07", "--bmc", "redfish://203.0.113.7", "--credentials", "own").expect(0);
+        accept("52-54-00-00-00-07", "--bmc", "redfish://203.0.113.7", "--credentials", "own")
+                .expect(0);
     }
 
     @Test

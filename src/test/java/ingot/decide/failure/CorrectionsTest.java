@@ -48,7 +48,8 @@ class CorrectionsTest {
         String exclusion = DecisionFiles.exclusion("n1", null, fault, "Failed.", Instant.EPOCH);
         SortedMap<String, SourceFile> files = new TreeMap<>();
         Map.of("fleet.yaml", FLEET, "kubeadm.yaml", KUBEADM, "exclusions/n1.yaml", exclusion)
-                .forEach((path, text) -> files.put(path, SourceFiles.of(text.replace(from, to).getBytes(UTF_8))));
+                .forEach((path, text) ->
+                        files.put(path, SourceFiles.of(text.replace(from, to).getBytes(UTF_8))));
         DesiredState desired = FleetReader.read(files);
         assertNotNull(desired.hosts().get("n1"), desired.problems()::toString);
         return desired;

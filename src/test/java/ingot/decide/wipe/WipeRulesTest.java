@@ -148,7 +148,8 @@ class WipeRulesTest {
                     serials,
                     uuid,
                     reported,
-                    new InstallerInventory(null, null, null, 1, 4096, macs, unclaimed, abilities, Devices.UNKNOWN, null, null));
+                    new InstallerInventory(
+                            null, null, null, 1, 4096, macs, unclaimed, abilities, Devices.UNKNOWN, null, null));
         }
     }
 

@@ -1,15 +1,17 @@
 package ingot.fleet.kinds;
 
+import static org.junit.jupiter.api.Assertions.assertEquals;
+
+import ingot.decide.drift.InputDigests;
 import ingot.fleet.BmcSpec;
-import org.junit.jupiter.params.provider.CsvSource;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Discovery;
 import ingot.fleet.Host;
-import ingot.decide.drift.InputDigests;
-import org.junit.jupiter.params.ParameterizedTest;
 import ingot.fleet.harness.Repo;
 import org.junit.jupiter.api.Test;
-import static org.junit.jupiter.api.Assertions.assertEquals;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 /** Tests the Fleet's {@code discovery} and its networks' pools. */
 class DiscoveryReaderTest {
     private static DesiredState read(String spec) {
@@ -28,7 +30,8 @@ class DiscoveryReaderTest {
         "198.51.100.7 - 198.51.100.9, 198.51.100.7-198.51.100.9"
     })
     void aRangeIsANetworkAnAddressOrTwo(String typed, String meant) {
-        Discovery discovery = read(ranges("{range: " + typed + ", credentials: factory}")).discovery();
+        Discovery discovery =
+                read(ranges("{range: " + typed + ", credentials: factory}")).discovery();
         assertEquals(meant, discovery.bmcs().get(0).range().toString());
     }
 
@@ -64,12 +67,20 @@ class DiscoveryReaderTest {
     @Test
     void aHostWithoutABootMacKeepsItsVlanOnThePortThatIsFound() {
         String yaml = Repo.host(1, "interfaces: {boot0: {mtu: 9000}, data: {vlan: 7}}");
-        Host declared = Repo.small().with("n1.yaml", yaml).read().hosts().values().iterator().next();
-        DesiredState without = Repo.small().with("n1.yaml", yaml.replace("bootMac", "#")).read();
+        Host declared = Repo.small()
+                .with("n1.yaml", yaml)
+                .read()
+                .hosts()
+                .values()
+                .iterator()
+                .next();
+        DesiredState without =
+                Repo.small().with("n1.yaml", yaml.replace("bootMac", "#")).read();
         Host learning = without.hosts().get(declared.name());
 
         assertEquals(2, declared.interfaces().size());
-        assertEquals(declared.interfaces(), learning.bootingFrom(declared.bootMac()).interfaces());
+        assertEquals(
+                declared.interfaces(), learning.bootingFrom(declared.bootMac()).interfaces());
         assertEquals(
                 InputDigests.ofInstall(declared, without.profileOf(declared)),
                 InputDigests.ofInstall(learning, without.profileOf(declared)));

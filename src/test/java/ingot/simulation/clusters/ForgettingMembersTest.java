@@ -29,11 +29,16 @@ class ForgettingMembersTest extends RollScene {
         wish.role = null;
         person.edit(wishes -> wishes.put(slot, wish));
         world.settle();
-        assertFalse(cluster().nodes().containsKey(wish.name), () -> world.status(wish.name).toString());
+        assertFalse(
+                cluster().nodes().containsKey(wish.name),
+                () -> world.status(wish.name).toString());
         person.edit(wishes -> wishes.remove(slot));
         world.settle();
 
-        assertEquals(List.of(wish.name), person.forget(), () -> world.status(wish.name).toString());
+        assertEquals(
+                List.of(wish.name),
+                person.forget(),
+                () -> world.status(wish.name).toString());
         assertQuietThroughARestart();
         assertFalse(world.status().containsKey(wish.name));
     }

@@ -139,7 +139,9 @@ class CorrectionTest extends HostScene {
         person.edit(0, wish -> wish.bmcOf = 0);
         var desired = FleetReader.read(StatusFiles.sources(world.forge.main().files, world.forge.main().files));
 
-        assertEquals(List.of("bmc.address"), Corrections.of(desired, "host-0", status()).fields());
+        assertEquals(
+                List.of("bmc.address"),
+                Corrections.of(desired, "host-0", status()).fields());
         assertNull(Corrections.of(desired, "host-0", old.build()));
     }
 }

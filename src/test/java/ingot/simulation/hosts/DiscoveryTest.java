@@ -1,39 +1,40 @@
 package ingot.simulation.hosts;
 
-import ingot.status.report.Devices;
-import static org.junit.jupiter.api.Assertions.assertNull;
-import org.junit.jupiter.api.BeforeEach;
-import ingot.boot.BootHost;
-import ingot.boot.BootHosts;
-import ingot.fleet.BootMode;
-import ingot.status.report.Call;
-import org.junit.jupiter.params.provider.CsvSource;
-import ingot.status.file.DiscoveredFiles;
-import ingot.status.discovered.DiscoveredMachine;
-import ingot.simulation.story.HostScene;
-import ingot.status.report.InstallerInventory;
-import java.util.List;
-import ingot.fleet.Mac;
-import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import ingot.status.Phase;
-import ingot.boot.Platform;
-import ingot.status.file.RecordSignature;
-import ingot.simulation.world.Server;
-import java.util.Set;
-import java.util.SortedMap;
-import ingot.status.file.StatusFiles;
-import org.junit.jupiter.api.Test;
-import ingot.boot.UnknownPort;
-import org.junit.jupiter.params.provider.ValueSource;
-import ingot.simulation.world.Wish;
-import ingot.simulation.world.World;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.boot.BootHost;
+import ingot.boot.BootHosts;
+import ingot.boot.Platform;
+import ingot.boot.UnknownPort;
+import ingot.fleet.BootMode;
+import ingot.fleet.Mac;
+import ingot.simulation.story.HostScene;
 import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
 import ingot.simulation.world.Server.Content;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.Phase;
+import ingot.status.discovered.DiscoveredMachine;
 import ingot.status.discovered.FoundBmc.Login;
+import ingot.status.file.DiscoveredFiles;
+import ingot.status.file.RecordSignature;
+import ingot.status.file.StatusFiles;
+import ingot.status.report.Call;
+import ingot.status.report.Devices;
+import ingot.status.report.InstallerInventory;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Discovery lists unknown machines once each, changes nothing, and locks no account. */
 class DiscoveryTest extends HostScene {
@@ -233,7 +234,9 @@ class DiscoveryTest extends HostScene {
 
         assertEquals(7, found().size());
         DiscoveredMachine machine = found().get(FIRST);
-        assertEquals(List.of("SYS-0", Server.mac(0)), List.of(machine.hardware().serial(), machine.networkBoot().mac()));
+        assertEquals(
+                List.of("SYS-0", Server.mac(0)),
+                List.of(machine.hardware().serial(), machine.networkBoot().mac()));
     }
 
     @Test
@@ -267,13 +270,21 @@ class DiscoveryTest extends HostScene {
             hosts.introduce(new UnknownPort(mac, null, Platform.X86_64_UEFI, "192.0.2.9"));
             BootHost host = hosts.byMac(mac);
             var report = new Call.Report(
-                    "boot", BootMode.UEFI, List.of("a\n\u001b[2J|<b>\"" + "x".repeat(999)), null, List.of(), InstallerInventory.NOTHING);
-            if (host != null) hosts.call(host.installer().attempt(), host.installer().token(), host.address(), report);
+                    "boot",
+                    BootMode.UEFI,
+                    List.of("a\n\u001b[2J|<b>\"" + "x".repeat(999)),
+                    null,
+                    List.of(),
+                    InstallerInventory.NOTHING);
+            if (host != null)
+                hosts.call(host.installer().attempt(), host.installer().token(), host.address(), report);
             world.clock.run(20_000);
         }
 
         assertEquals(256, found().size());
-        assertEquals("a [2J|<b>\"" + "x".repeat(117), found().get("02-00-00-00-00-00").hardware().serial());
+        assertEquals(
+                "a [2J|<b>\"" + "x".repeat(117),
+                found().get("02-00-00-00-00-00").hardware().serial());
         String page = Forge.text(world.forge.main().files.get(DiscoveredFiles.PAGE));
         assertTrue(page.contains("256 are listed already") && page.contains("a \\[2J\\|\\<b\\>"), page);
     }
@@ -301,16 +312,15 @@ class DiscoveryTest extends HostScene {
     }
 
     @Test
-    void theListSaysWhichMachinesCouldNotBeInspected() {
+    void theLogSaysWhichMachinesCouldNotBeInspected() {
         discover(false, true);
         BootHosts hosts = world.daemon().engine.bootHosts();
         hosts.introduce(new UnknownPort(new Mac("02:00:00:00:00:01"), null, Platform.X86_64_UEFI, "192.0.2.9"));
         hosts.introduce(new UnknownPort(new Mac("02:00:00:00:00:02"), null, Platform.X86_64_UEFI, "203.0.113.1"));
         world.clock.run(60 * World.MINUTE);
 
-        String page = Forge.text(world.forge.main().files.get(DiscoveredFiles.PAGE));
-        assertTrue(page.contains("02:00:00:00:00:01 was offered the installer, and did not report"), page);
-        assertTrue(page.contains("network of 203.0.113.1"), page);
+        assertTrue(log().contains("02:00:00:00:00:01 was offered the installer, and did not report"), log());
+        assertTrue(log().contains("network of 203.0.113.1"), log());
     }
 
     @Test

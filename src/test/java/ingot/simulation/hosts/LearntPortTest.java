@@ -1,25 +1,26 @@
 package ingot.simulation.hosts;
 
-import ingot.simulation.world.Bays;
-import ingot.boot.BootHost;
-import org.junit.jupiter.params.provider.CsvSource;
-import ingot.simulation.story.HostScene;
-import java.util.List;
-import ingot.fleet.Mac;
-import org.junit.jupiter.params.ParameterizedTest;
-import ingot.status.Phase;
-import ingot.status.Reason;
-import ingot.simulation.world.Server;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import ingot.simulation.world.Wish;
-import ingot.simulation.world.World;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.boot.BootHost;
+import ingot.fleet.Mac;
+import ingot.simulation.story.HostScene;
+import ingot.simulation.world.Bays;
 import ingot.simulation.world.Forge;
+import ingot.simulation.world.Server;
 import ingot.simulation.world.Server.Content;
 import ingot.simulation.world.Server.Kind;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A Host without a {@code bootMac} is installed through the port that its BMC lists, or that gives its BMC's UUID. */
 class LearntPortTest extends HostScene {
@@ -179,5 +180,14 @@ class LearntPortTest extends HostScene {
 
         assertEquals("192.0.2.10", bootHostOf(0).address());
         assertEquals(List.of(), world.servers.get(1).commands);
+    }
+
+    @Test
+    void aHostWithAnotherPortDoesNotInheritTheRecordWhenTwoBmcAddressesAreSwapped() {
+        declare(2, wish -> wish.profile = wish.withoutMac = wish.bmcOf == 0);
+        person.edit(wishes -> wishes.values().forEach(wish -> wish.bmcOf = 1 - wish.bmcOf));
+        world.settle();
+
+        assertEquals(Reason.RECORD_CONFLICT, world.status("host-1").reason());
     }
 }

@@ -1,19 +1,21 @@
 package ingot.simulation.hosts;
 
-import org.junit.jupiter.api.BeforeEach;
-import ingot.status.Condition;
-import ingot.simulation.story.HostScene;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import ingot.status.Phase;
-import ingot.decide.plan.Plan;
-import ingot.status.Reason;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import ingot.simulation.world.World;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import ingot.decide.plan.Plan;
+import ingot.simulation.story.HostScene;
+import ingot.simulation.world.World;
+import ingot.status.Condition;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import java.util.List;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** ingot gives a BMC the Secret's new password itself, and always keeps a login. */
 class NewPasswordTest extends HostScene {
     @BeforeEach
@@ -101,7 +103,9 @@ class NewPasswordTest extends HostScene {
         declare(wish -> {});
         assertPhase(Phase.READY);
         assertEquals(Reason.BMC_PASSWORD_REFUSED, condition().reason());
-        assertTrue(condition().message().endsWith("A password needs 30 digits."), condition().message());
+        assertTrue(
+                condition().message().endsWith("A password needs 30 digits."),
+                condition().message());
 
         server.refusesNewPasswords = false;
         world.loseDataDirectory();
@@ -155,7 +159,9 @@ class NewPasswordTest extends HostScene {
         world.clock.run(30 * World.MINUTE);
 
         assertEquals(0, changes());
-        assertTrue(condition().message().contains("bmc.tls.fingerprint"), condition().message());
+        assertTrue(
+                condition().message().contains("bmc.tls.fingerprint"),
+                condition().message());
     }
 
     @Test

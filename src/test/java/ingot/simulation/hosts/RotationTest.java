@@ -1,8 +1,6 @@
 package ingot.simulation.hosts;
 
-import ingot.status.host.PasswordRotation;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.bmc.Bmc;
@@ -13,6 +11,7 @@ import ingot.simulation.world.World;
 import ingot.status.Condition;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.host.PasswordRotation;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -60,7 +59,9 @@ class RotationTest {
         first.password = "new";
         world.settle();
         assertReady(first, 2, List.of());
-        assertEquals(PasswordRotation.Step.ON_CURRENT, world.status("host-0").rotation().step());
+        assertEquals(
+                PasswordRotation.Step.ON_CURRENT,
+                world.status("host-0").rotation().step());
         assertReady(second, 1, PREVIOUS);
 
         // Before the daemon has noticed, as with a session that outlives its password.

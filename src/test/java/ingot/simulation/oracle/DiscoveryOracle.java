@@ -1,23 +1,23 @@
 package ingot.simulation.oracle;
 
-import ingot.simulation.world.Forge;
 import ingot.boot.BootHost;
-import java.util.Collection;
+import ingot.boot.Order;
+import ingot.fleet.source.SourceFile;
 import ingot.simulation.world.DaemonProcess;
-import ingot.status.file.DiscoveredFiles;
-import ingot.status.discovered.DiscoveredMachine;
 import ingot.simulation.world.Forge;
+import ingot.simulation.world.Person;
+import ingot.simulation.world.Server;
+import ingot.simulation.world.Wish;
+import ingot.simulation.world.World;
+import ingot.status.discovered.DiscoveredMachine;
 import ingot.status.discovered.FoundBmc;
+import ingot.status.file.DiscoveredFiles;
+import ingot.status.file.RecordSignature;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import ingot.boot.Order;
-import ingot.simulation.world.Person;
-import ingot.status.file.RecordSignature;
-import ingot.simulation.world.Server;
-import ingot.fleet.source.SourceFile;
-import ingot.simulation.world.Wish;
-import ingot.simulation.world.World;
+
 /** Judges discovery's logins, whom it gives the installer, what it orders, and the files that it leaves. */
 public final class DiscoveryOracle {
     /** The pause after which no BMC counts one refused login together with the next, less the time on the wire. */
@@ -102,13 +102,14 @@ public final class DiscoveryOracle {
                 .values();
         for (Server server : world.servers) {
             boolean known = world.status().values().stream()
-                    .anyMatch(record -> record.machine() != null
-                            && record.machine().bmc().contains("bmc" + server.number + "."));
+                    .anyMatch(record ->
+                            record.machine() != null && record.machine().bmc().contains("bmc" + server.number + "."));
             boolean portIsKnown = world.status().values().stream()
                     .anyMatch(record -> record.machine() != null
                             && Server.mac(server.number).equals(record.machine().bootMac()));
             List<DiscoveredMachine> byBmc = found.stream()
-                    .filter(machine -> machine.bmc() != null && machine.bmc().address().endsWith("." + server.number))
+                    .filter(machine ->
+                            machine.bmc() != null && machine.bmc().address().endsWith("." + server.number))
                     .toList();
             long described = found.stream()
                     .filter(machine -> server.uuid().equals(machine.hardware().uuid())

@@ -1,14 +1,15 @@
 package ingot.simulation.oracle;
 
-import ingot.status.Condition;
 import ingot.simulation.world.DaemonProcess;
-import ingot.status.host.HostRecord;
-import java.util.List;
-import ingot.status.Phase;
-import ingot.status.Reason;
 import ingot.simulation.world.Server;
 import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
+import ingot.status.Condition;
+import ingot.status.Phase;
+import ingot.status.Reason;
+import ingot.status.host.HostRecord;
+import java.util.List;
+
 /** Judges each change of a BMC's password. */
 public final class PasswordOracle {
     private final World world;

@@ -64,6 +64,7 @@ public final class Past {
     private final Map<String, Server> erasedOn = new HashMap<>();
 
     private final Set<String> toForget = new HashSet<>();
+    private final Set<String> droppedOnRequest = new HashSet<>();
 
     private Forge.Commit newestStatus;
     private DaemonProcess.DataDir newestWriter;
@@ -269,6 +270,10 @@ public final class Past {
         erasedOn.put(host, server);
     }
 
+    public boolean wasDroppedOnRequest(String host) {
+        return droppedOnRequest.contains(host);
+    }
+
     public void askedToForget(String host) {
         toForget.add(host);
     }
@@ -279,7 +284,9 @@ public final class Past {
      */
     void dropped(String host) {
         Tie tie = ties.get(host);
-        if (toForget.remove(host) && tie != null && tie.installed) retired.add(tie.server);
+        boolean asked = toForget.remove(host);
+        if (asked) droppedOnRequest.add(host);
+        if (asked && tie != null && tie.installed) retired.add(tie.server);
         untie(host);
         Server server = erasedOn.remove(host);
         boolean renamed =

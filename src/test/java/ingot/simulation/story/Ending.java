@@ -190,6 +190,11 @@ final class Ending {
                 && record.install().inputs() == null;
         if ((found || world.oracle.past.hasServed(server)) && (server.handInstalls > 0 || server.deadDisks > 0))
             return true;
+        // The reinstall of a host that was forgotten and has come back counts as spent, as ingot forget promises.
+        if (found
+                && stamped
+                && world.oracle.past.wasDroppedOnRequest(wish.name)
+                && record.reinstall() >= wish.reinstall) return true;
         return stamped
                 && Arrays.stream(server.disks)
                         .anyMatch(disk -> disk.stamp() != null && disk.stamp().reinstall() >= wish.reinstall);

@@ -90,7 +90,8 @@ public final class Story {
         world.secretInGit = dice.chance(0.9);
         if (person.terms.changePasswords && world.secretInGit && dice.chance(0.4)) {
             accidents.changeThePassword();
-            world.servers.forEach(server -> server.demandsNewPassword = !server.refusesNewPasswords && dice.chance(0.3));
+            world.servers.forEach(
+                    server -> server.demandsNewPassword = !server.refusesNewPasswords && dice.chance(0.3));
         }
         // Some fleets are in use already, and are declared only to be switched off.
         boolean off = kind == Kind.CHAOS && dice.chance(0.08);

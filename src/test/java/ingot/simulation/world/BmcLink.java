@@ -1,6 +1,5 @@
 package ingot.simulation.world;
 
-import ingot.simulation.oracle.Breach;
 import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
 import ingot.bmc.Diagnosis;
@@ -8,6 +7,7 @@ import ingot.bmc.SerialConsole;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
 import ingot.secrets.Credentials;
+import ingot.simulation.oracle.Breach;
 import ingot.status.Power;
 import ingot.status.report.BiosReading;
 import ingot.status.report.BmcFault;
@@ -64,7 +64,8 @@ final class BmcLink implements Bmc {
                     return true;
                 })
                 .thenAccept(taken -> {
-                    if (!taken && !server.refusesNewPasswords) throw new BmcException(BmcFault.Kind.BUSY, "It is busy.");
+                    if (!taken && !server.refusesNewPasswords)
+                        throw new BmcException(BmcFault.Kind.BUSY, "It is busy.");
                     if (!taken) throw new BmcException(BmcFault.Kind.PASSWORD_REFUSED, "A password needs 30 digits.");
                 });
     }

@@ -1,10 +1,10 @@
 package ingot.simulation.world;
 
+import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
+import ingot.boot.Order;
 import ingot.boot.Platform;
 import ingot.boot.UnknownPort;
-import ingot.boot.BootHost;
-import ingot.boot.Order;
 import ingot.fleet.BootMode;
 import ingot.fleet.Mac;
 import ingot.simulation.oracle.Breach;

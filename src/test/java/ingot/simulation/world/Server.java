@@ -1,13 +1,13 @@
 package ingot.simulation.world;
 
-import ingot.fleet.Digests;
-import ingot.boot.Platform;
-import ingot.boot.UnknownPort;
 import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
 import ingot.boot.BootHosts;
 import ingot.boot.BootIso;
+import ingot.boot.Platform;
+import ingot.boot.UnknownPort;
 import ingot.fleet.BootMode;
+import ingot.fleet.Digests;
 import ingot.fleet.Mac;
 import ingot.simulator.Fault;
 import ingot.simulator.KubeadmProgram;
@@ -424,7 +424,8 @@ public final class Server {
             hosts.saw(mac, BootEvent.KERNEL_FETCHED);
         } else {
             hosts.saw(mac, BootEvent.KERNEL_FETCHED);
-            var guest = new Guest(world, this, host.installer().attempt(), host.installer().token(), host.address());
+            var guest = new Guest(
+                    world, this, host.installer().attempt(), host.installer().token(), host.address());
             later(10_000, host.unknown() ? guest::inspect : guest::install);
         }
     }

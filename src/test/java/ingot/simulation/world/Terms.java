@@ -64,7 +64,9 @@ public final class Terms {
                 .formatted(
                         changePasswords,
                         networkBoot,
-                        bmcRange ? "{range: 198.51.100.0-198.51.100.7, credentials: factory, tls: {insecure: true}}" : "");
+                        bmcRange
+                                ? "{range: 198.51.100.0-198.51.100.7, credentials: factory, tls: {insecure: true}}"
+                                : "");
     }
 
     String profile() {

@@ -1,12 +1,12 @@
 package ingot.simulation.world;
 
-import ingot.simulation.oracle.DiscoveryOracle;
-import ingot.simulation.oracle.PasswordOracle;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Architecture;
 import ingot.simulation.oracle.ClusterOracle;
+import ingot.simulation.oracle.DiscoveryOracle;
 import ingot.simulation.oracle.Oracle;
+import ingot.simulation.oracle.PasswordOracle;
 import ingot.simulation.oracle.RollOracle;
 import ingot.simulation.oracle.WorkloadOracle;
 import ingot.simulator.KubeadmProgram;
