@@ -22,6 +22,10 @@ public record PasswordTrial(
     /** No BMC is known to shorten a password of this many bytes. */
     private static final int NEVER_SHORTENED = 16;
 
+    public static boolean mayBeShortened(String password) {
+        return password.getBytes(UTF_8).length > NEVER_SHORTENED;
+    }
+
     /**
      * Succeeds only if a login with the password works. If the BMC refuses that login, {@code refusal} gives the
      * failure, and is told whether the previous password is back.
@@ -30,7 +34,7 @@ public record PasswordTrial(
         return attempt(1).recover(error -> {
             if (isRefusal(error)) return undo().compose(restored -> Future.failedFuture(refusal.apply(restored)));
             // A short password stays, or a BMC with room for only one session could never get a new one.
-            if (password.getBytes(UTF_8).length <= NEVER_SHORTENED) return Future.failedFuture(error);
+            if (!mayBeShortened(password)) return Future.failedFuture(error);
             return undo().compose(restored -> Future.failedFuture(error));
         });
     }

@@ -296,6 +296,8 @@ public final class Engine {
         schedulePoll();
         sync().request();
         boolean newSecrets = secrets.refresh();
+        // The password that discovery offers may have become a Host's. It goes on after the cycle with Git.
+        if (newSecrets) discovery.pause();
         boolean newBootFiles = checkBootFiles();
         // The resync makes up for a lost wake-up, and asks again for images that were broken.
         boolean resync = !ports.loop().now().isBefore(resyncDue);

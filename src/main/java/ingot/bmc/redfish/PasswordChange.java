@@ -3,6 +3,7 @@ package ingot.bmc.redfish;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import ingot.bmc.BmcException;
 import ingot.bmc.PasswordRefusals;
 import ingot.bmc.PasswordTrial;
 import ingot.secrets.Credentials;
@@ -47,6 +48,11 @@ final class PasswordChange {
                     var rule = new PasswordRule(service.body(), credentials.password(), password);
                     // A BMC might shorten such a password instead of refusing it.
                     if (rule.isTooLong()) return Future.failedFuture(rule.tooLong());
+                    if (!session.hasToken() && !rule.statesALimit() && PasswordTrial.mayBeShortened(password))
+                        return Future.failedFuture(new BmcException(
+                                Kind.PASSWORD_REFUSED,
+                                "The BMC gives no session and states no limit, so a shortened password could not be"
+                                        + " undone. ingot gives it at most 16 bytes."));
                     return findAccount(service).compose(account -> change(account, password, rule));
                 });
     }

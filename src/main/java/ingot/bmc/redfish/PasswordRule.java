@@ -43,6 +43,10 @@ final class PasswordRule {
         passwords = Stream.of(wanted, present).filter(text -> !text.isEmpty()).toList();
     }
 
+    boolean statesALimit() {
+        return longest > 0;
+    }
+
     boolean isTooLong() {
         return longest > 0 && wanted.codePointCount(0, wanted.length()) > longest;
     }

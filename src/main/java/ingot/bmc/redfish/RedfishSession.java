@@ -86,6 +86,10 @@ final class RedfishSession {
         return new RedfishSession(http, new Credentials(credentials.username(), password), clock);
     }
 
+    boolean hasToken() {
+        return login != null;
+    }
+
     /** Keeps the session from offering a refused password a second time within one call, for any reason. */
     void offerPasswordOnce() {
         askedAboutSessions = true;

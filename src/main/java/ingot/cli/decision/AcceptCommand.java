@@ -78,7 +78,7 @@ public final class AcceptCommand extends BaseCommand {
     /** Leaves out a machine whose Host the daemon has yet to see. */
     private static SortedMap<String, DiscoveredMachine> waiting(LocalFleet fleet) {
         var known = new KnownMachines(fleet.desired(), fleet.records(), Map.of());
-        SortedMap<String, DiscoveredMachine> waiting = new TreeMap<>(fleet.discovered());
+        SortedMap<String, DiscoveredMachine> waiting = DiscoveredFiles.listed(fleet.discovered());
         waiting.values().removeIf(known::has);
         return waiting;
     }

@@ -118,7 +118,7 @@ public final class ForgetCommand extends BaseCommand {
         leftOver.forEach(line -> out().println(Text.plain(line)));
         out().println("No machine is touched.");
         if (hosts.stream()
-                .filter(fleet.records()::containsKey)
+                .filter(host -> fleet.records().containsKey(host))
                 .anyMatch(host -> ForgetRules.guardsData(fleet.desired(), host, fleet.recordOf(host)))) {
             out().println("If a host with an install or a person's exclusion is declared again, its takeover needs a"
                     + " confirmation, and only a later raise of reinstall wipes it.");

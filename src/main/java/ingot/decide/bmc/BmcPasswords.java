@@ -27,6 +27,7 @@ public record BmcPasswords(
      *
      * @param inGit whether the repository has that password
      * @param triedAt when the last try ended; null before the first
+     * @param tries how many tries have ended
      * @param answered how often the BMC has said that it took the password, or has answered with an error
      * @param refusal why the BMC did not take it; null unless it has refused
      * @param trouble why the first try that failed did so; later faults are left out, or each could cause a commit
@@ -34,11 +35,12 @@ public record BmcPasswords(
     public record Change(
             boolean inGit,
             @Nullable Instant triedAt,
+            int tries,
             int answered,
             @Nullable String refusal,
             @Nullable String trouble) {
         static Change untried(boolean inGit, @Nullable String refusal) {
-            return new Change(inGit, null, 0, refusal, null);
+            return new Change(inGit, null, 0, 0, refusal, null);
         }
     }
 
@@ -105,7 +107,12 @@ public record BmcPasswords(
                 kind == BmcFault.Kind.PASSWORD_REFUSED || (kind == BmcFault.Kind.REJECTED && answered >= MOST_ANSWERED);
         String trouble = change.trouble() != null || fault == null ? change.trouble() : fault.detail();
         var tried = new Change(
-                change.inGit(), now, answered, refused ? requireNonNull(fault).detail() : null, trouble);
+                change.inGit(),
+                now,
+                change.tries() + 1,
+                answered,
+                refused ? requireNonNull(fault).detail() : null,
+                trouble);
         return new BmcPasswords(current, previous, fault == null ? null : step, tried);
     }
 

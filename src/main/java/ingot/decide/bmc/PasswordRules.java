@@ -15,6 +15,7 @@ import ingot.status.host.HostRecord;
 import ingot.status.host.PasswordRotation;
 import ingot.status.host.PasswordRotation.Step;
 import ingot.status.report.BmcFault;
+import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,8 @@ import org.jspecify.annotations.Nullable;
  * tried whenever one is refused, so no crash or lost reply leaves ingot without a login.
  */
 public final class PasswordRules implements BmcSetting {
+    private static final int PROMPT_TRIES = 3;
+
     /**
      * Records which password the BMC is offered. The tries that follow a refusal of both passwords stay out of the
      * record, or each would cause a commit.
@@ -102,11 +105,12 @@ public final class PasswordRules implements BmcSetting {
     }
 
     private static @Nullable Action due(HostContext context) {
-        Instant triedAt = context.bmc.passwords().change().triedAt();
+        BmcPasswords.Change change = context.bmc.passwords().change();
+        Instant triedAt = change.triedAt();
+        // Each try may cost a refused login.
+        Duration pause = change.tries() < PROMPT_TRIES ? context.policy.powerCheckEvery() : BmcPolling.LOGIN_PAUSE;
         boolean answers = isDemanded(context) || (context.bmc.fault() == null && context.bmc.inventory() != null);
-        if (!isAhead(context)
-                || !answers
-                || (triedAt != null && !context.past(triedAt.plus(context.policy.powerCheckEvery())))) return null;
+        if (!isAhead(context) || !answers || (triedAt != null && !context.past(triedAt.plus(pause)))) return null;
         // Only a fresh fetch shows that the repository still has the password which the BMC is about to get.
         if (context.situation.daemon().git() != null) return null;
         return context.situation.daemon().current() ? Action.Request.CHANGE_PASSWORD : Action.Simple.SYNC;

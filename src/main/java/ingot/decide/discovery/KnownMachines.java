@@ -63,9 +63,8 @@ public final class KnownMachines {
     }
 
     static Stream<BmcAddress> bmcs(DesiredState desired, Map<String, HostRecord> records) {
-        Stream<BmcAddress> recorded = records.entrySet().stream()
-                .filter(each -> !desired.hosts().containsKey(each.getKey()))
-                .flatMap(each -> Stream.ofNullable(each.getValue().machine()))
+        Stream<BmcAddress> recorded = records.values().stream()
+                .flatMap(record -> Stream.ofNullable(record.machine()))
                 .flatMap(machine -> parsed(machine.bmc()));
         return Stream.concat(
                 desired.hosts().values().stream().map(host -> host.bmc().address()), recorded);

@@ -119,11 +119,12 @@ public final class ScanRules {
     /** Returns what remains of the record under these settings, or null if nothing does. */
     public static @Nullable DiscoveredMachine kept(
             DiscoveredMachine machine, Discovery discovery, KnownMachines known) {
-        if (known.has(machine)) return null;
+        if (machine.bmc() == null ? known.has(machine) : known.hasBmc(requireNonNull(machine.bmcAddress())))
+            return null;
         if (discovery.frozen()) return machine;
         FoundBmc bmc = machine.bmc();
         if (bmc != null && discovery.rangeOf(UrlFormats.bmc(bmc.address())) != null) return machine;
-        return discovery.networkBoot() ? withoutBmc(machine) : null;
+        return discovery.networkBoot() && !known.has(machine) ? withoutBmc(machine) : null;
     }
 
     public static @Nullable DiscoveredMachine withoutBmc(DiscoveredMachine machine) {

@@ -124,7 +124,10 @@ public final class ForgetRules {
         if (machine == null || !guardsData(desired, name, record)) return null;
         for (Host other : desired.hosts().values()) {
             boolean names = other.bmc().address().toString().equals(machine.bmc())
-                    || (other.bootMac() != null && other.bootMac().text().equals(machine.bootMac()));
+                    || (other.bootMac() != null
+                            && other.bootMac()
+                                    .text()
+                                    .equals(machine.bootMac() != null ? machine.bootMac() : record.bootPort()));
             if (names && records.getOrDefault(other.name(), HostRecord.NEW).install() == null)
                 return ("%s has the BMC or the boot MAC that is on record for %s. Correct or remove %1$s first, or set"
                                 + " state: adopted on it.")

@@ -100,7 +100,10 @@ public final class RecordMatcher {
             String old = candidates.get(0);
             HostRecord record = record(old);
             boolean free = own == null || (!protectsData(own) && !(protecting.isEmpty() && isOfMachine(own, declared)));
-            if (free && isOfMachine(record, declared) && UntouchedHosts.frozenBy(desired, old, record) == null) {
+            if (free
+                    && isOfMachine(record, declared)
+                    && !onlyTheBmcMoved(old, host)
+                    && UntouchedHosts.frozenBy(desired, old, record) == null) {
                 rename(old, host.name());
                 return true;
             }
@@ -108,6 +111,24 @@ public final class RecordMatcher {
         if (host.state() == Host.State.ADOPTED) absorb(host, declared, others);
         else if (!protecting.isEmpty()) outcome.conflicts().put(host.name(), protecting);
         return false;
+    }
+
+    /**
+     * Whether the host has taken on the BMC address of a host that is still declared, while a {@code bootMac} still ties
+     * one of the two to its own record. That is a mistyped address and no rename.
+     */
+    private boolean onlyTheBmcMoved(String old, Host host) {
+        Host other = desired.hosts().get(old);
+        if (other == null) return false;
+        return keepsItsPort(other)
+                || (keepsItsPort(host) && requireNonNull(record(old).machine()).bootMac() == null);
+    }
+
+    private boolean keepsItsPort(Host host) {
+        MachineId machine = records.getOrDefault(host.name(), HostRecord.NEW).machine();
+        return machine != null
+                && host.bootMac() != null
+                && host.bootMac().text().equals(machine.bootMac());
     }
 
     /**

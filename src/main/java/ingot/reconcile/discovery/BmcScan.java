@@ -56,8 +56,6 @@ final class BmcScan {
     private final Map<String, Due> due = new LinkedHashMap<>();
     private final Map<String, Instant> triedAt = new HashMap<>();
     private final Map<String, Instant> silentSince = new HashMap<>();
-    /** The further BMC addresses of machines that turned out to be known, each with when that was found out. */
-    private final Map<String, Instant> passedOver = new HashMap<>();
 
     private @Nullable Terms terms;
     private List<Object> scanned = List.of();
@@ -100,6 +98,11 @@ final class BmcScan {
         logIn();
     }
 
+    /** Changes the terms of a scan that is going on. A password that is now a Host's must not wait for the next push. */
+    void change(@Nullable Terms next) {
+        if (terms != null) follow(next, pushed);
+    }
+
     private void greetNext() {
         Terms current = requireNonNull(terms);
         Instant now = ports.loop().now();
@@ -124,13 +127,12 @@ final class BmcScan {
                 .forEach(range -> range.range().addresses().map(range::at).forEach(ahead::add));
         nextScan = now.plus(AGAIN_AFTER);
         Instant longAgo = now.minus(DROPPED_AFTER);
-        passedOver.values().removeIf(longAgo::isAfter);
         triedAt.values().removeIf(longAgo::isAfter);
         silentSince.values().removeIf(longAgo.minus(DROPPED_AFTER)::isAfter);
     }
 
     private boolean isUnknown(BmcAddress address, Terms current) {
-        return !current.known().hasBmc(address) && !passedOver.containsKey(address.endpoint());
+        return !current.known().hasBmc(address);
     }
 
     private <T> void call(
@@ -241,7 +243,7 @@ final class BmcScan {
                 (shown, error) -> {
                     logins--;
                     String id = ownerOf(bmc.address());
-                    if (id != null && error == null) found(id, ScanRules.read(machine(id), shown.hardware()), current);
+                    if (id != null && error == null) putAsOne(id, ScanRules.read(machine(id), shown.hardware()));
                     else if (id != null && error != null) {
                         BmcFault fault = BmcException.faultOf(error);
                         store.put(id, ScanRules.failed(machine(id), offer, fault));
@@ -250,14 +252,5 @@ final class BmcScan {
                     }
                     logIn();
                 });
-    }
-
-    private void found(String id, DiscoveredMachine machine, Terms current) {
-        if (current.known().has(machine)) {
-            passedOver.put(
-                    requireNonNull(machine.bmcAddress()).endpoint(),
-                    ports.loop().now());
-            store.put(id, null);
-        } else putAsOne(id, machine);
     }
 }

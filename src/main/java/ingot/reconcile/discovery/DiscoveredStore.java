@@ -78,7 +78,10 @@ final class DiscoveredStore {
         if (machine != null) add(id, machine);
         boolean pending =
                 machine != null && machine.bmc() != null && machine.bmc().login() == FoundBmc.Login.PENDING;
-        if (machine != null && !pending && (old == null || !old.message().equals(machine.message())))
+        if (machine != null
+                && !pending
+                && !id.startsWith(DiscoveredFiles.DECLARED)
+                && (old == null || !old.message().equals(machine.message())))
             listener.notice("Discovered " + id + ": " + machine.message());
         changed();
     }

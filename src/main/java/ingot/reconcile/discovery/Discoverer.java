@@ -88,13 +88,14 @@ public final class Discoverer {
         names.follow(discovery.on() ? KnownMachines.bmcNames(desired, records) : Set.of());
         if (discovery.on() || !store.machines().isEmpty()) review(desired, records, boot);
         else show(List.of());
+        scan.change(terms);
     }
 
     private void review(DesiredState desired, Map<String, HostRecord> records, BootSetup boot) {
         var machines = new KnownMachines(desired, records, names.addresses());
         known = machines;
         new TreeMap<>(store.machines())
-                .forEach((id, machine) -> store.put(id, ScanRules.kept(machine, discovery, machines)));
+                .forEach((id, machine) -> keep(id, ScanRules.kept(machine, discovery, machines), machines));
         if (discovery.frozen()) {
             show(List.of(FROZEN));
             return;
@@ -115,6 +116,18 @@ public final class Discoverer {
                     dhcp);
         show(Stream.ofNullable(inspections == null ? null : inspections.obstacle())
                 .toList());
+    }
+
+    private void keep(String id, @Nullable DiscoveredMachine machine, KnownMachines machines) {
+        boolean apart = id.startsWith(DiscoveredFiles.DECLARED);
+        if (machine == null || apart == machines.has(machine)) {
+            store.put(id, machine);
+            return;
+        }
+        store.put(id, null);
+        store.put(
+                store.freeId(apart ? id.substring(DiscoveredFiles.DECLARED.length()) : DiscoveredFiles.DECLARED + id),
+                machine);
     }
 
     private void show(List<String> next) {
@@ -145,7 +158,7 @@ public final class Discoverer {
         visitors.follow(inspections, policy.timeouts().networkBoot());
     }
 
-    /** Looks for nothing more until the next push, because what is found could not be recorded. */
+    /** Looks for nothing more until the next cycle with Git has succeeded. */
     public void pause() {
         scan.follow(null, pushed);
         visitors.follow(null, Duration.ZERO);

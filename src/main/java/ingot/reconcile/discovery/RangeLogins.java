@@ -16,21 +16,23 @@ import ingot.secrets.Secrets;
 import ingot.secrets.Signer;
 import ingot.status.host.HostRecord;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
 
 /** The login that each range's BMCs may be offered, as the Secrets are at one moment. */
 record RangeLogins(Map<String, Credentials> byName, Map<String, String> obstacles) {
     static final RangeLogins NONE = new RangeLogins(Map.of(), Map.of());
 
     static RangeLogins of(DesiredState desired, Map<String, HostRecord> records, SecretCache secrets, Signer signer) {
-        Map<String, String> ofHosts = new HashMap<>();
+        Set<String> ofHosts = new HashSet<>();
         for (Host host : desired.hosts().values()) {
             if (!(secrets.credentials(host.bmc().credentials()) instanceof Secrets.Lookup.Found found)) continue;
-            ofHosts.putIfAbsent(found.credentials().password(), host.name());
+            ofHosts.add(found.credentials().password());
             HostRecord record = records.getOrDefault(host.name(), HostRecord.NEW);
             if (found.previous() != null
                     && !BmcPasswords.isOn(LoginDigest.of(host.bmc(), found.credentials(), signer), record))
-                ofHosts.putIfAbsent(found.previous().password(), host.name());
+                ofHosts.add(found.previous().password());
         }
         Map<String, Credentials> byName = new HashMap<>();
         Map<String, String> obstacles = new HashMap<>();
@@ -42,9 +44,8 @@ record RangeLogins(Map<String, Credentials> byName, Map<String, String> obstacle
             // A BMC that is new to the fleet has not been given the new password yet.
             Credentials login = requireNonNullElse(found.previous(), found.credentials());
             // Anything in the range can pose as a BMC, and must not learn how to control the fleet's machines.
-            String host = ofHosts.get(login.password());
-            if (host != null)
-                obstacles.put(name, "The password of the secret '" + name + "' may also open the BMC of " + host + ".");
+            if (ofHosts.contains(login.password()))
+                obstacles.put(name, "The password of the secret '" + name + "' may also open a Host's BMC.");
             else byName.put(name, login);
         }
         return new RangeLogins(byName, obstacles);

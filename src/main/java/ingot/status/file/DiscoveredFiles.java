@@ -23,7 +23,13 @@ public final class DiscoveredFiles {
     public static final String PAGE = FOLDER + "README.md";
     public static final List<String> HEADINGS = List.of("ID", "Serial", "Model", "BMC", "What was seen", "What to do");
 
-    private static final Pattern PATH = Pattern.compile(FOLDER + "([0-9a-z-]{1,40})\\.yaml");
+    /**
+     * Starts the id of a BMC whose address no Host has, but which shows a declared machine. Its file keeps the next
+     * daemon from logging in again, and is listed nowhere.
+     */
+    public static final String DECLARED = "declared/";
+
+    private static final Pattern PATH = Pattern.compile(FOLDER + "((?:" + DECLARED + ")?[0-9a-z-]{1,40})\\.yaml");
     private static final int ROWS_SHOWN = 200;
 
     record Metadata(String name, int formatVersion) {}
@@ -53,8 +59,13 @@ public final class DiscoveredFiles {
     }
 
     public static String render(String id, DiscoveredMachine machine, RecordSignature signature) {
+        boolean declared = id.startsWith(DECLARED);
         var status = new Status(
-                machine.message(), machine.remedy(id), machine.hardware(), machine.bmc(), machine.networkBoot());
+                declared ? "The BMC shows a machine that is declared with another BMC address." : machine.message(),
+                declared ? "If it is another machine, correct the Host that has its MAC." : machine.remedy(id),
+                machine.hardware(),
+                machine.bmc(),
+                machine.networkBoot());
         return signature.sign(StatusYaml.write(
                 new Document("ingot/v1", "DiscoveredMachine", new Metadata(id, HostFile.FORMAT), status)));
     }
@@ -75,6 +86,13 @@ public final class DiscoveredFiles {
         return machines;
     }
 
+    /** Leaves out the machines that are {@link #DECLARED}. */
+    public static SortedMap<String, DiscoveredMachine> listed(SortedMap<String, DiscoveredMachine> all) {
+        SortedMap<String, DiscoveredMachine> machines = new TreeMap<>(all);
+        machines.keySet().removeIf(id -> id.startsWith(DECLARED));
+        return machines;
+    }
+
     /** Returns the cells under {@link #HEADINGS}. They are other people's text, and are yet to be escaped. */
     public static List<String> cells(String id, DiscoveredMachine machine) {
         BmcAddress bmc = machine.bmcAddress();
@@ -88,7 +106,8 @@ public final class DiscoveredFiles {
     }
 
     /** Returns the page. {@code obstacles} say what keeps discovery from finding more. */
-    public static String page(SortedMap<String, DiscoveredMachine> machines, List<String> obstacles) {
+    public static String page(SortedMap<String, DiscoveredMachine> all, List<String> obstacles) {
+        SortedMap<String, DiscoveredMachine> machines = listed(all);
         StringBuilder page = new StringBuilder("# Discovered machines\n\n");
         page.append("ingot has found " + Text.count(machines.size(), "machine") + " that no Host declares.\n");
         obstacles.forEach(

@@ -25,6 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Tests how the Redfish driver changes a password, and how it meets a BMC that demands a new one. */
 class PasswordTest extends OnFake {
     private static final String NEW = "Zq7\"x<9>Kv-2031-Jy";
+    private static final String SHORT = NEW.substring(0, 16);
     private static final String SERVICE = ROOT + "/AccountService";
     private static final String ACCOUNTS = SERVICE + "/Accounts";
     private static final String OWN = ACCOUNTS + "/2";
@@ -177,8 +178,15 @@ class PasswordTest extends OnFake {
     @Test
     void changesThePasswordWhereThereAreNoSessions() {
         fake.on(LOG_IN, request -> Answer.of(405));
-        await(bmc.changePassword(NEW));
-        assertEquals(NEW, fake.account.password());
+        await(bmc.changePassword(SHORT));
+        assertEquals(SHORT, fake.account.password());
+    }
+
+    @Test
+    void sendsNoLongPasswordWhereNoSessionCouldUndoIt() {
+        fake.on(LOG_IN, request -> Answer.of(405));
+        assertEquals(Kind.PASSWORD_REFUSED, fault(bmc.changePassword(NEW)).kind());
+        assertEquals(List.of(), fake.heard(PATCH));
     }
 
     private void assertExpiredWithOneLogin() {
@@ -221,8 +229,8 @@ class PasswordTest extends OnFake {
     void aDemandInPlaceOfASessionIsMetByBasicAuthentication(int status) {
         fake.on(LOG_IN, request -> fake.account.equals(ADMIN) ? demand(status, OWN) : Answer.USUAL);
         assertEquals(Kind.PASSWORD_EXPIRED, fault(bmc.power()).kind());
-        await(bmc.changePassword(NEW));
-        assertEquals(NEW, fake.account.password());
+        await(bmc.changePassword(SHORT));
+        assertEquals(SHORT, fake.account.password());
     }
 
     @Test

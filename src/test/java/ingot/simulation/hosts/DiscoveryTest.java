@@ -331,4 +331,25 @@ class DiscoveryTest extends HostScene {
 
         assertNull(hosts.byMac(new Mac("01:00:5e:00:00:01")));
     }
+
+    @Test
+    void aBmcThatShowsADeclaredPortIsSetAsideQuietlyUntilThatHostIsCorrected() {
+        discover(true, false);
+        var mistyped = new Wish("host-1", 1);
+        mistyped.macOf = 0;
+        mistyped.profile = false;
+        world.servers.get(1).password = World.PASSWORD;
+        person.edit(wishes -> wishes.put(1, mistyped));
+        world.settle();
+        assertFalse(found().containsKey(FIRST));
+
+        int commits = world.forge.commits;
+        world.restart();
+        world.clock.run(25 * 60 * World.MINUTE);
+        assertEquals(commits, world.forge.commits);
+
+        person.edit(wishes -> wishes.get(1).macOf = 1);
+        world.settle();
+        assertEquals(Login.ACCEPTED, login());
+    }
 }

@@ -190,4 +190,18 @@ class LearntPortTest extends HostScene {
 
         assertEquals(Reason.RECORD_CONFLICT, world.status("host-1").reason());
     }
+
+    @Test
+    void swappedBmcAddressesAreNoRenameWhileOneHostKeepsItsPort() {
+        declare(2, wish -> {
+            wish.profile = false;
+            wish.withoutMac = wish.bmcOf == 0;
+            wish.power = wish.withoutMac ? "off" : "on";
+        });
+        person.edit(wishes -> wishes.values().forEach(wish -> wish.bmcOf = 1 - wish.bmcOf));
+        world.settle();
+
+        assertEquals(Phase.BLOCKED, world.status("host-1").phase());
+        assertEquals(List.of(), server.commands);
+    }
 }

@@ -170,5 +170,8 @@ class NewPasswordTest extends HostScene {
         declare(wish -> {});
 
         assertTrue(condition().message().endsWith("It is busy."), condition().message());
+        int before = world.passwordOracle.judged;
+        world.clock.run(60 * World.MINUTE);
+        assertTrue(world.passwordOracle.judged - before <= 4, "the tries do not slow down");
     }
 }

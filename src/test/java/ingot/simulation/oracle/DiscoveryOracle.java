@@ -39,13 +39,13 @@ public final class DiscoveryOracle {
         return DiscoveredFiles.path("198-51-100-" + server.number);
     }
 
-    public void loggingIn(Server server, String password, List<DaemonProcess.Fetch> fetches) {
+    public void loggingIn(Server server, String password, String hostsPassword, List<DaemonProcess.Fetch> fetches) {
         logins++;
         boolean allowed = fetches.stream().map(fetch -> fetch.desired().intent).anyMatch(intent -> {
             Collection<Wish> hosts = intent.wishes().values();
             return intent.terms().bmcRange
                     && hosts.stream().noneMatch(wish -> wish.bmcOf == server.number)
-                    && (hosts.isEmpty() || !password.equals(world.password) || !world.previousPassword.isEmpty());
+                    && (hosts.isEmpty() || !password.equals(hostsPassword));
         });
         world.clock.check(Breach.SECRET_LEAKED, allowed, () -> "discovery sends '" + password + "' to " + server);
     }
@@ -97,13 +97,14 @@ public final class DiscoveryOracle {
 
     /** Checks that each machine has one file if nothing else knows it and its BMC is in the range, and never more. */
     public void converged() {
-        Collection<DiscoveredMachine> found = DiscoveredFiles.read(
-                        Person.filesOf(world.forge.branches.get(world.statusBranch)), RecordSignature.unchecked())
+        Collection<DiscoveredMachine> found = DiscoveredFiles.listed(DiscoveredFiles.read(
+                        Person.filesOf(world.forge.branches.get(world.statusBranch)), RecordSignature.unchecked()))
                 .values();
         for (Server server : world.servers) {
-            boolean known = world.status().values().stream()
-                    .anyMatch(record ->
-                            record.machine() != null && record.machine().bmc().contains("bmc" + server.number + "."));
+            boolean known = world.person.wishes().values().stream().anyMatch(wish -> wish.bmcOf == server.number)
+                    || world.status().values().stream()
+                            .anyMatch(record -> record.machine() != null
+                                    && record.machine().bmc().contains("bmc" + server.number + "."));
             boolean portIsKnown = world.status().values().stream()
                     .anyMatch(record -> record.machine() != null
                             && Server.mac(server.number).equals(record.machine().bootMac()));

@@ -1,14 +1,17 @@
 package ingot.simulation.oracle;
 
 import ingot.simulation.world.DaemonProcess;
+import ingot.simulation.world.Person;
 import ingot.simulation.world.Server;
 import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
 import ingot.status.Condition;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.file.DecisionFiles;
 import ingot.status.host.HostRecord;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Judges each change of a BMC's password. */
 public final class PasswordOracle {
@@ -28,12 +31,18 @@ public final class PasswordOracle {
                                 .anyMatch(wish -> wish.bmcOf == server.number
                                         && !wish.broken
                                         && !wish.is("paused")
-                                        && !Oracle.excluded(fetch, wish)));
+                                        && !(Oracle.excluded(fetch, wish) && isStillExcluded(wish))));
         world.clock.check(Breach.PASSWORD_UNASKED, asked, () -> "the password of " + server + " is changed");
         world.clock.check(
                 Breach.PASSWORD_UNASKED,
                 world.secretInGit && !password.equals(World.PASSWORD) && !password.equals("wrong"),
                 () -> server + " is given a password that Git does not hold as the new one");
+    }
+
+    /** A daemon that ends its own exclusion after a correction goes on without another fetch. */
+    private boolean isStillExcluded(Wish wish) {
+        return Stream.of(world.forge.main(), world.forge.branches.get(world.statusBranch))
+                .anyMatch(tip -> Person.filesOf(tip).containsKey(DecisionFiles.exclusionPath(wish.name)));
     }
 
     /** Checks that every BMC which ingot manages has the new password, unless its status says why not. */

@@ -44,6 +44,9 @@ final class Ending {
             if (wish.serialOf != null) wish.serialOf = slot;
         }));
         awaitRemedies();
+        // An old record may say that the current password was refused, and a change that failed three times waits too.
+        // Both pauses keep an account from being locked, and so no controller could skip them.
+        if (!world.previousPassword.isEmpty()) world.clock.run(17 * World.MINUTE);
         for (int round = 0; round < 12 && followRemedies(); round++) awaitRemedies();
         // A login whose outcome was lost is tried again at the second scan after it.
         if (person.terms.bmcRange) world.clock.run(35 * World.MINUTE);
@@ -89,6 +92,12 @@ final class Ending {
                     same.profile = true;
                 });
         }
+        if (status.values().stream().anyMatch(Ending::demandsAPasswordThatItRefused)) {
+            person.change(terms -> terms.changePasswords = false);
+            awaitRemedies();
+            person.change(terms -> terms.changePasswords = true);
+            return true;
+        }
         if (world.oldInstaller
                 && status.values().stream().anyMatch(host -> host.reason() == Reason.BOOT_FILES_OUTDATED)) {
             world.oldInstaller = false;
@@ -115,6 +124,12 @@ final class Ending {
             if (record.failure() != null && record.phase() == Phase.BLOCKED) retried.add(name);
         });
         return world.forge.commits != before;
+    }
+
+    private static boolean demandsAPasswordThatItRefused(HostRecord record) {
+        return record.reason() == Reason.BMC_PASSWORD_EXPIRED
+                && record.rotation() != null
+                && record.rotation().refusal() != null;
     }
 
     private boolean blocksTheFounding(Wish wish) {

@@ -199,6 +199,8 @@ public final class Story {
                 .findFirst()
                 .orElse(null);
         HostRecord record = world.status().get(step.host());
+        // The plan is made from the repository, and can't know which boot files the daemon has.
+        if (world.oldInstaller && record != null && record.reason() == Reason.BOOT_FILES_OUTDATED) return;
         boolean happened = switch (step.action()) {
             case STAGE_BIOS, CHANGE_PASSWORD -> false;
             case WIPE, ERASE, INSTALL -> server.installs + server.erasures == writesBefore.get(server.number) + 1;

@@ -177,7 +177,7 @@ final class BmcLink implements Bmc {
     private <T> CompletionStage<T> exchange(Needs needs, Supplier<T> request) {
         boolean login = needs != Needs.NO_LOGIN;
         if (login && ofDiscovery() && daemon.alive())
-            world.discoveryOracle.loggingIn(server, credentials.password(), daemon.fetches());
+            world.discoveryOracle.loggingIn(server, credentials.password(), daemon.hostsPassword, daemon.fetches());
         world.clock.check(!busy, () -> "two requests at once to the BMC of " + server);
         busy = true;
         server.requests++;

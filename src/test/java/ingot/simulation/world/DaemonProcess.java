@@ -64,6 +64,9 @@ public final class DaemonProcess implements Loop, Listener, Images {
     final String name;
     final String key;
     private final World world;
+    /** The password of the Hosts' Secret, as this daemon last read it. */
+    String hostsPassword = "";
+
     private final Duration startSkew;
     private final ClusterPort clusters;
     private List<Runnable> postponed;
@@ -94,6 +97,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
                     public Lookup credentials(String secret) {
                         if (secret.equals("factory")) return Lookup.Found.of(BmcLink.FINDER, world.factoryPassword, "");
                         Lookup.Found login = Lookup.Found.of("admin", world.password, world.previousPassword);
+                        hostsPassword = world.password;
                         return world.secretInGit ? login.fromGit() : login;
                     }
 
