@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -49,7 +50,9 @@ public final class Discoverer {
     private Discovery discovery = Discovery.NONE;
     private Policy policy = Policy.DEFAULT;
     private @Nullable KnownMachines known;
-    private BmcScan.@Nullable Terms terms;
+    /** The terms are made when they are needed, because a push reads the Secrets anew. */
+    private Supplier<BmcScan.@Nullable Terms> terms = () -> null;
+
     private @Nullable InspectionRules inspections;
     private List<String> obstacles = List.of();
     private boolean loaded;
@@ -82,13 +85,13 @@ public final class Discoverer {
         if (discovery.on() != desired.discovery().on()) store.changed();
         discovery = desired.discovery();
         policy = desired.policy();
-        terms = null;
+        terms = () -> null;
         inspections = null;
         if (!discovery.networkBoot() && !discovery.frozen()) visitors.forgetAll();
         names.follow(discovery.on() ? KnownMachines.bmcNames(desired, records) : Set.of());
         if (discovery.on() || !store.machines().isEmpty()) review(desired, records, boot);
         else show(List.of());
-        scan.change(terms);
+        scan.change(terms.get());
     }
 
     private void review(DesiredState desired, Map<String, HostRecord> records, BootSetup boot) {
@@ -101,7 +104,7 @@ public final class Discoverer {
             return;
         }
         if (!discovery.bmcs().isEmpty() && names.complete())
-            terms = new BmcScan.Terms(
+            terms = () -> new BmcScan.Terms(
                     discovery.bmcs(),
                     RangeLogins.of(desired, records, secrets, ports.signer()),
                     machines,
@@ -154,7 +157,7 @@ public final class Discoverer {
     public void pushed(long version) {
         if (closed) return;
         pushed = version;
-        scan.follow(terms, version);
+        scan.follow(terms.get(), version);
         visitors.follow(inspections, policy.timeouts().networkBoot());
     }
 

@@ -96,11 +96,12 @@ public final class DiskOracle {
 
     /**
      * Returns whether a daemon can know that the content is the host's own install. After both the records and the key
-     * are lost, nothing distinguishes the host's install from another fleet's.
+     * are lost, nothing distinguishes the host's install from another fleet's. A record that is lost or forgotten also
+     * takes the host's former names with it.
      */
     private boolean isKnownAsOwn(Content content, Wish wish) {
         return past.isOwn(content, wish)
-                && (!past.forgotten()
+                && (!(past.forgotten() || past.wasDroppedOnRequest(wish.name))
                         || (content.origin().key().equals(world.key)
                                 && content.origin().host().equals(wish.name)));
     }
