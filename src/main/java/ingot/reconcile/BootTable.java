@@ -277,7 +277,10 @@ final class BootTable implements BootHosts {
 
     private @Nullable BootHost declared(Mac mac) {
         BootHost host = byMac.get(mac);
-        return host != null ? host : possiblePorts.byMac(mac);
+        if (host != null && host.installer() != null) return host;
+        // A blocked host's record may keep a mistyped MAC, which must not keep the port's own machine from booting.
+        BootHost booting = possiblePorts.byMac(mac);
+        return booting != null ? booting : host;
     }
 
     @Override

@@ -78,7 +78,7 @@ public final class RecordMatcher {
 
     private boolean match(Host host) {
         MachineId declared = MachineIdentity.idOf(host, Hardware.UNKNOWN);
-        List<String> claimants = identifiers(declared)
+        List<String> claimants = Stream.concat(identifiers(declared), possiblePorts(host))
                 .flatMap(identifier -> byIdentifier.getOrDefault(identifier, Set.of()).stream())
                 .filter(name -> !name.equals(host.name()))
                 .distinct()
@@ -111,6 +111,15 @@ public final class RecordMatcher {
         if (host.state() == Host.State.ADOPTED) absorb(host, declared, others);
         else if (!protecting.isEmpty()) outcome.conflicts().put(host.name(), protecting);
         return false;
+    }
+
+    /** Returns the ports through which a host without {@code bootMac} may boot for its first install. */
+    private Stream<String> possiblePorts(Host host) {
+        HostRecord own = records.getOrDefault(host.name(), HostRecord.NEW);
+        boolean toBoot = host.bootMac() == null && host.profile() != null && host.state() != Host.State.ADOPTED;
+        boolean shownHere = own.machine() != null
+                && own.machine().bmc().equals(host.bmc().address().toString());
+        return toBoot && shownHere && own.install() == null ? own.hardware().macs().stream() : Stream.empty();
     }
 
     /**
