@@ -204,4 +204,42 @@ class LearntPortTest extends HostScene {
         assertEquals(Phase.BLOCKED, world.status("host-1").phase());
         assertEquals(List.of(), server.commands);
     }
+
+    @Test
+    void aMistypedMacOnAFrozenHostsRecordKeepsNoMachineFromBooting() {
+        var mistyped = new Wish("host-1", 1);
+        mistyped.macOf = 0;
+        mistyped.profile = false;
+        person.edit(wishes -> wishes.put(1, mistyped));
+        world.startAnother();
+        world.settle();
+
+        var own = new Wish("host-0", 0);
+        own.withoutMac = true;
+        person.edit(wishes -> {
+            wishes.get(1).macOf = 1;
+            wishes.get(1).broken = true;
+            wishes.put(0, own);
+        });
+        world.settle();
+
+        assertPhase(Phase.READY);
+    }
+
+    @Test
+    void aPortOnTheRecordOfAnInstallBlocksAHostThatReachesItsMachineByAnotherAddress() {
+        declare(wish -> {});
+        var other = new Wish("other", 0);
+        other.withoutMac = true;
+        person.edit(wishes -> wishes.remove(0));
+        world.settle();
+        technician.switchOff(server);
+
+        server.byMedia = true;
+        person.edit(wishes -> wishes.put(0, other));
+        world.settle();
+
+        assertEquals(Reason.RECORD_CONFLICT, world.status("other").reason());
+        assertEquals(1, server.installs);
+    }
 }
