@@ -38,8 +38,20 @@ public final class PasswordRules implements BmcSetting {
                 : context.bmc.passwords().step();
         String refusal = step == null ? null : refusal(context);
         context.draft.rotation = step == null ? null : new PasswordRotation(context.bmc.secret(), step, refusal);
+        if (step == Step.ON_PREVIOUS && refusal == null && knowsNoMoreThanTheRecord(context)) return;
         context.condition(
                 Condition.PASSWORD_CURRENT, step == Step.ON_PREVIOUS ? finding(context, host, refusal) : null);
+    }
+
+    /** Whether the condition is that of an earlier daemon, and this one has not heard from the BMC yet. */
+    private static boolean knowsNoMoreThanTheRecord(HostContext context) {
+        BmcView bmc = context.bmc;
+        return bmc.fault() == null
+                && bmc.power() == null
+                && bmc.inventory() == null
+                && bmc.passwords().change().tries() == 0
+                && context.draft.conditions.stream()
+                        .anyMatch(each -> each.reason() == Reason.BMC_HAS_PREVIOUS_PASSWORD);
     }
 
     private static @Nullable String refusal(HostContext context) {

@@ -69,6 +69,7 @@ public final class BootOverrides {
         boolean idle = poll instanceof Action.Wait
                 && context.bmc.fault() == null
                 && (sent == null
+                        || sent.shownOddly()
                         || (sent.command() instanceof Action.Stop && context.draft.power == Power.OFF)
                         || (sent.command() == Request.END_OVERRIDE
                                 && context.past(sent.at().plus(context.policy.powerCheckEvery()))));

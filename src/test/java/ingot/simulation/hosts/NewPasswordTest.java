@@ -174,4 +174,17 @@ class NewPasswordTest extends HostScene {
         world.clock.run(60 * World.MINUTE);
         assertTrue(world.passwordOracle.judged - before <= 4, "the tries do not slow down");
     }
+
+    @Test
+    void aRestartLeavesTheConditionOfAPausedHostAsItIs() {
+        server.busyAtPasswordChange = true;
+        declare(wish -> {});
+        declare(wish -> wish.state = "paused");
+        Condition before = condition();
+
+        world.restart();
+        world.settle();
+
+        assertEquals(before, condition());
+    }
 }
