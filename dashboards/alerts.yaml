@@ -102,6 +102,14 @@ groups:
         annotations:
           summary: "Hosts that lack {{ $labels.type }}, for {{ $labels.reason }}: {{ $value }}."
           runbook_url: docs/guide/monitoring.md#ingothostconditions
+      - alert: IngotHostInRescue
+        # The range and the grouping let the day go on through a restart of the daemon, or a failover.
+        expr: max by (job, namespace, site) (max_over_time(ingot_hosts_in_maintenance{reason="Rescuing"}[10m])) > 0
+        for: 24h
+        labels: {severity: warning}
+        annotations:
+          summary: "Hosts have been in rescue for a day: {{ $value }}."
+          runbook_url: docs/guide/monitoring.md#ingothostinrescue
       - alert: IngotBmcErrors
         expr: |
           sum without (reason) (rate(ingot_bmc_errors_total[10m]))

@@ -107,6 +107,38 @@ tests:
               summary: "Hosts that are stuck with DiskNotEmpty: 2."
               runbook_url: docs/guide/monitoring.md#ingothostsstuck
 
+  - name: a host that does not come back and a failed flash, beside maintenance that goes well
+    interval: 1m
+    input_series:
+      - {series: 'ingot_hosts_not_ready{instance="a", phase="Blocked", reason="HostNotBack", kind="person"}', values: 1x70}
+      - {series: 'ingot_hosts_with_condition{instance="a", type="FirmwareCurrent", reason="FlashFailed", kind="person"}', values: 1x70}
+      - {series: 'ingot_hosts_with_condition{instance="a", type="FirmwareCurrent", reason="FirmwareDiffers", kind="declared"}', values: 9x70}
+      - {series: 'ingot_hosts_with_condition{instance="a", type="FirmwareCurrent", reason="Flashing", kind="wait"}', values: 1x70}
+      - {series: 'ingot_hosts_not_ready{instance="a", phase="Pending", reason="Rebooting", kind="wait"}', values: 1x70}
+      - {series: 'ingot_hosts_not_ready{instance="a", phase="Provisioning", stage="install", reason="BurningIn", kind="wait"}', values: 4x70}
+      - {series: 'ingot_hosts_not_ready{instance="a", phase="Paused", reason="Rescuing", kind="declared"}', values: 1x70}
+      - {series: 'ingot_hosts_in_maintenance{instance="a", reason="Rescuing"}', values: 1x70}
+    promql_expr_test:
+      - expr: *firing
+        eval_time: 65m
+        exp_samples:
+          - {value: 1, labels: '{alertname="IngotHostsStuck", severity="warning", instance="a", reason="HostNotBack"}'}
+          - {value: 1, labels: '{alertname="IngotHostConditions", severity="warning", instance="a", type="FirmwareCurrent", reason="FlashFailed"}'}
+
+  - name: a rescue that lasts a day, through a failover, and one that ended after 20 hours
+    interval: 1m
+    input_series:
+      - {series: 'ingot_hosts_in_maintenance{site="a", instance="a1", reason="Rescuing"}', values: 1x600 stale}
+      - {series: 'ingot_hosts_in_maintenance{site="a", instance="a2", reason="Rescuing"}', values: _x604 1x900}
+      - {series: 'ingot_hosts_in_maintenance{site="b", instance="b1", reason="Rescuing"}', values: 1x1200 0x300}
+      - {series: 'ingot_hosts_in_maintenance{site="b", instance="b1", reason="BurningIn"}', values: 4x1500}
+    promql_expr_test:
+      - {expr: *firing, eval_time: 23h, exp_samples: []}
+      - expr: *firing
+        eval_time: 24h30m
+        exp_samples:
+          - {value: 1, labels: '{alertname="IngotHostInRescue", severity="warning", site="a"}'}
+
   - name: trouble with clusters, one of whose phases changes meanwhile
     interval: 1m
     input_series:

@@ -51,18 +51,18 @@ add_programs() {
     copy usr/lib/udev/rules.d/{60-persistent-storage,80-drivers}.rules
 }
 
+# add_drivers LIST PATTERN_FILE...: copies the modules with their dependencies, and writes their paths to LIST.
 add_drivers() {
     local tree=usr/lib/modules/$version pattern module drivers
-    kmod depmod -b "$debian" "$version"
-    grep -h '^[^#]' "$here"/drivers{,"-$architecture"} | while read -r pattern; do
+    grep -h '^[^#]' "${@:2}" | while read -r pattern; do
         find "$debian/$tree/kernel" -type f -path "$debian/$tree/kernel/$pattern" -printf '%f\n' | grep . ||
             grep -qF "/$(basename "${pattern%.ko*}").ko" "$debian/$tree/modules.builtin" ||
             say "this kernel has no $pattern"
     done | sed 's/\.ko.*//' >"$work/drivers"
     mapfile -t drivers <"$work/drivers"
     kmod modprobe -C /dev/null -d "$debian" -S "$version" --show-depends -a "${drivers[@]}" |
-        awk '$1 == "insmod" { print $2 }' | sort -u >"$work/modules"
-    while read -r module; do copy "${module#"$debian"/}"; done <"$work/modules"
+        awk '$1 == "insmod" { print $2 }' | sort -u >"$1"
+    while read -r module; do copy "${module#"$debian"/}"; done <"$1"
     copy "$tree"/modules.{order,builtin,builtin.modinfo}
     kmod depmod -b "$initrd" "$version"
 }
@@ -84,15 +84,20 @@ add_firmware() {
         say "some of those cards need it: give your mirror the component non-free-firmware, and build again"
 }
 
+# pack FILE: packs those paths of the initramfs's tree that are on standard input.
+pack() { (cd "$initrd" && tool bin/cpio --quiet -o -H newc -R 0:0) | tool bin/zstd -q -9 -T0 >"$1"; }
+
+list_initrd() { (cd "$initrd" && find . | LC_ALL=C sort); }
+
 make_initrd() {
     make_tree "$initrd"
     add_programs
-    add_drivers
+    kmod depmod -b "$debian" "$version"
+    add_drivers "$work/modules" "$here"/drivers{,"-$architecture"}
     add_firmware
     cp -R "$here/root/." "$initrd"
     mkdir -p "$initrd"/{dev,proc,run,sys,tmp}
-    (cd "$initrd" && find . | LC_ALL=C sort | tool bin/cpio --quiet -o -H newc -R 0:0) |
-        tool bin/zstd -q -9 -T0 >"$built/initrd$suffix"
+    list_initrd | pack "$built/initrd$suffix"
     cp "$debian/boot/vmlinuz-$version" "$built/vmlinuz$suffix"
     # The daemon reads the installer's abilities from this file, so that it can block a host before any reboot. The list
     # is that of the x86-64 installer, which every daemon has.

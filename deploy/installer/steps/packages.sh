@@ -2,6 +2,9 @@
 # Downloads Debian's packages and unpacks them, with an apt that shares only its settings with this machine's.
 
 installer_packages=(busybox coreutils curl diffutils dosfstools efibootmgr fdisk gzip ipmitool kmod mdadm mtools udev util-linux xz-utils zstd)
+toolkit_packages=(btrfs-progs cryptsetup-bin e2fsprogs gdisk lvm2 mount nano ncurses-base nvme-cli openssh-server psmisc smartmontools stress-ng xfsprogs)
+# The toolkit's packages depend on these, which are most of the download, but none of its programs loads them.
+unused_packages='^(libllvm|libz3|mesa-|libgl1-mesa|libicu|(lib)?python3|libglib|perl)'
 tool_packages=(busybox cpio dosfstools grub-pc-bin kmod mtools patchelf xorriso zstd)
 # A suite may lack some of these, since Debian moves files between them.
 firmware_packages=(firmware-{bnx2,bnx2x,cavium,intel-misc,linux-free,misc-nonfree,myricom,netronome,netxen,qlogic,realtek})
@@ -49,6 +52,12 @@ kernel_packages() {
         grep -E '^linux-(image|binary|modules)-[0-9]' | sort -u
 }
 
+# Prints the toolkit's packages and their dependencies, apart from those that have been downloaded already.
+remaining_toolkit_packages() {
+    private_apt "$debian_name" apt-get -qq --print-uris --download-only install "${installer_packages[@]}" "${toolkit_packages[@]}" |
+        awk '{ sub(/_.*/, "", $2); print $2 }' | grep -vE "$unused_packages"
+}
+
 unpack_packages() {
     local name deb alone=(shim-signed "grub-efi-$debian_name-signed")
     write_sources
@@ -60,6 +69,7 @@ unpack_packages() {
     done
     private_apt amd64 apt-get -qq --download-only install "${tool_packages[@]}"
     private_apt "$debian_name" apt-get -qq --download-only install "${installer_packages[@]}"
+    for name in $(remaining_toolkit_packages); do alone+=("$name"); done
     (cd "$work/$debian_name/cache/archives" && private_apt "$debian_name" apt-get -qq download "${alone[@]}")
     for deb in "$work"/*/cache/archives/*.deb; do
         dpkg-deb --fsys-tarfile "$deb" | tar -x --keep-directory-symlink --no-same-owner -C "${deb%/cache/archives/*}/tree"

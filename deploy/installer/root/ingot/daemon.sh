@@ -32,8 +32,10 @@ call() {
         tries=$((tries + 1))
         sleep 2
     done
-    ORDER=$(sed -n 's/^order=//p' "$1.reply" | head -n 1)
+    read_order "$1"
 }
+
+read_order() { ORDER=$(sed -n 's/^order=//p' "$1.reply" | head -n 1); }
 
 begin_body() { field boot "$BOOT"; }
 

@@ -20,6 +20,12 @@ fail() {
     conclude failed
 }
 
+# fail_untouched CAUSE DETAIL: fails an order that changes no disk.
+fail_untouched() {
+    TOUCHED=0 DISK=''
+    fail "$1" "$2"
+}
+
 # must WHAT COMMAND...
 must() {
     what=$1

@@ -2,17 +2,21 @@ package ingot.bmc;
 
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
+import ingot.fleet.FirmwareSpec;
 import ingot.secrets.Credentials;
 import ingot.status.Power;
 import ingot.status.report.BiosReading;
+import ingot.status.report.BmcFault;
 import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
 import ingot.status.report.PowerAndHealth;
+import ingot.status.report.UpdateStatus;
 import java.net.URI;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Controls one machine through its BMC. Every returned stage completes within a bounded time, and fails only with a
@@ -27,6 +31,8 @@ public interface Bmc {
      * needed because ingot does not control a machine's power until it has an inventory.
      */
     int INSISTENT_INVENTORIES = 3;
+
+    String NO_UPDATES = "Only a BMC with a Redfish address can be given firmware.";
 
     /**
      * Finds out whether the address is a BMC's, without logging in or sending anything of the credentials. The call
@@ -108,6 +114,35 @@ public interface Bmc {
      * the BMC refuses the values, the returned reading says so and the call succeeds.
      */
     CompletionStage<BiosReading> stageBios(Map<String, String> declared);
+
+    /**
+     * Asks whether a firmware update may begin, and changes nothing. The state is {@code NONE} if it may, {@code RUNNING}
+     * if another update is under way, and {@code FAILED} if this BMC can't update that part from that file.
+     */
+    default CompletionStage<UpdateStatus> updateReadiness(FirmwareSpec.Part part, FirmwareFile file) {
+        return CompletableFuture.completedFuture(UpdateStatus.failed(NO_UPDATES));
+    }
+
+    /**
+     * Gives the BMC the file, at most once within the call. The state is {@code FAILED} only if the BMC has clearly
+     * refused it. If the call fails, the BMC may have the file all the same. For the BIOS, the machine is off.
+     */
+    default CompletionStage<UpdateStatus> flash(FirmwareSpec.Part part, FirmwareFile file) {
+        return CompletableFuture.completedFuture(UpdateStatus.failed(NO_UPDATES));
+    }
+
+    /**
+     * Reads how an update is going. Without a {@code task}, the driver looks for one that has appeared since {@link
+     * #updateReadiness} gave the baseline. Both may come from an earlier process.
+     */
+    default CompletionStage<UpdateStatus> updateStatus(@Nullable String task, String baseline) {
+        return CompletableFuture.completedFuture(UpdateStatus.failed(NO_UPDATES));
+    }
+
+    /** Restarts the BMC, and leaves the machine as it is. Some BMCs run new firmware only after that. */
+    default CompletionStage<Void> restartBmc() {
+        return CompletableFuture.failedFuture(new BmcException(BmcFault.Kind.REJECTED, NO_UPDATES));
+    }
 
     CompletionStage<Diagnosis> diagnose();
 

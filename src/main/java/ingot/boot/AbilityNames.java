@@ -2,6 +2,7 @@ package ingot.boot;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import ingot.fleet.Architecture;
 import ingot.status.report.InstallerAbility;
 import java.io.IOException;
 import java.io.InputStream;
@@ -18,6 +19,8 @@ public final class AbilityNames {
     public static final String FILE_NAME = "abilities";
 
     private static final int MAX_BYTES = 4096;
+    private static final Set<String> NEED_TOOLKIT =
+            Set.of(word(InstallerAbility.BURNIN), word(InstallerAbility.RESCUE));
 
     private AbilityNames() {}
 
@@ -37,12 +40,15 @@ public final class AbilityNames {
 
     /**
      * Returns the abilities that the boot files list, or none if the list is missing or unreadable. The boot files of
-     * 0.1.0 have no list.
+     * 0.1.0 have no list. An ability that needs the toolkit counts only if that file is there.
      */
     public static Set<InstallerAbility> in(Path bootFiles) {
         try (InputStream file = Files.newInputStream(bootFiles.resolve(FILE_NAME))) {
-            return named(
-                    new String(file.readNBytes(MAX_BYTES), ISO_8859_1).lines().toList());
+            boolean toolkit = BootCatalog.toolkit(Architecture.X86_64).isIn(bootFiles);
+            return named(new String(file.readNBytes(MAX_BYTES), ISO_8859_1)
+                    .lines()
+                    .filter(word -> toolkit || !NEED_TOOLKIT.contains(word))
+                    .toList());
         } catch (IOException e) {
             return Set.of();
         }

@@ -45,7 +45,15 @@ public final class BootCatalog {
     private static final List<BootFile> UEFI_LOADERS =
             List.of(UEFI_IPXE, X86_64_SHIM, X86_64_GRUB, AARCH64_SHIM, AARCH64_GRUB);
 
+    private static final BootFile X86_64_TOOLKIT = new BootFile("toolkit", null);
+    private static final BootFile AARCH64_TOOLKIT = new BootFile("toolkit-aarch64", null);
+
     private BootCatalog() {}
+
+    /** Returns the archive of programs that the installer fetches for a rescue or a burn-in. */
+    public static BootFile toolkit(Architecture architecture) {
+        return architecture == Architecture.AARCH64 ? AARCH64_TOOLKIT : X86_64_TOOLKIT;
+    }
 
     public static Program installer(Architecture architecture) {
         return architecture == Architecture.AARCH64 ? AARCH64_INSTALLER : X86_64_INSTALLER;
@@ -98,6 +106,11 @@ public final class BootCatalog {
     /** Finds a loader that firmware may fetch by HTTP. Only UEFI firmware can do that. */
     public static Optional<BootFile> loaderByHttp(String name) {
         return named(name, UEFI_LOADERS.stream());
+    }
+
+    /** Finds a file that HTTP serves to any machine. None of these files contains a secret. */
+    public static Optional<BootFile> forAnyone(String name) {
+        return loaderByHttp(name).or(() -> named(name, Stream.of(X86_64_TOOLKIT, AARCH64_TOOLKIT)));
     }
 
     /** Finds any file that a declared host of that architecture may fetch by HTTP. */

@@ -2,8 +2,14 @@ package ingot.boot;
 
 import ingot.fleet.Mac;
 import ingot.status.report.BootEvent;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +24,19 @@ public record BootFile(String name, @Nullable BootEvent proves) {
 
     public boolean isIn(Path directory) {
         return Files.isRegularFile(in(directory)) && Files.isReadable(in(directory));
+    }
+
+    /** Returns the SHA-256 of the file as it is now, in hex, or null if the file can't be read. */
+    public @Nullable String sha256(Path directory) {
+        try {
+            MessageDigest digest = MessageDigest.getInstance("SHA-256");
+            Files.copy(in(directory), new DigestOutputStream(OutputStream.nullOutputStream(), digest));
+            return HexFormat.of().formatHex(digest.digest());
+        } catch (IOException e) {
+            return null;
+        } catch (NoSuchAlgorithmException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     /**

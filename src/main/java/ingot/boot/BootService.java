@@ -3,6 +3,7 @@ package ingot.boot;
 import ingot.boot.dhcp.DhcpServer;
 import ingot.boot.http.BootUrls;
 import ingot.boot.http.HttpServers;
+import ingot.boot.image.FirmwareCache;
 import ingot.boot.image.ImageCache;
 import ingot.boot.tftp.TftpServer;
 import ingot.fleet.Architecture;
@@ -38,12 +39,17 @@ public final class BootService {
      * @param tlsKey a key pair on the curve P-256
      */
     public static CompletionStage<BootService> start(
-            Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair tlsKey) {
+            Vertx vertx,
+            BootSettings settings,
+            BootHosts hosts,
+            ImageCache images,
+            FirmwareCache firmware,
+            KeyPair tlsKey) {
         var service = new BootService(settings);
         Vertx forDhcp = settings.dhcp() == DhcpMode.OFF ? vertx : service.dedicatedEventLoop();
         return Future.succeededFuture(settings)
                 .andThen(given -> settings.check())
-                .compose(checked -> HttpServers.start(vertx, settings, hosts, images, tlsKey))
+                .compose(checked -> HttpServers.start(vertx, settings, hosts, images, firmware, tlsKey))
                 .compose(http -> {
                     service.closers.add(http::close);
                     service.httpPort = http.port();
@@ -137,6 +143,11 @@ public final class BootService {
 
     public URI isoUrl(String attempt, String key) {
         return BootUrls.iso(settings.told(httpPort), attempt, key);
+    }
+
+    /** Returns the URL at which hosts and BMCs reach this path on the plain port. */
+    public URI plainUrl(String path) {
+        return URI.create(BootUrls.at(settings.told(httpPort), path));
     }
 
     public CompletionStage<Void> close() {

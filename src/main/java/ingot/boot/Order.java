@@ -1,5 +1,6 @@
 package ingot.boot;
 
+import ingot.fleet.Architecture;
 import ingot.fleet.ControlPlane;
 import ingot.fleet.Host;
 import ingot.fleet.Profile;
@@ -7,6 +8,7 @@ import ingot.fleet.SecretValues;
 import ingot.status.host.DiskMark;
 import ingot.status.host.Stamp;
 import ingot.status.report.Disk;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -76,6 +78,12 @@ public sealed interface Order {
 
     /** Tells the installer to erase the disks. Each disk keeps the mark until the rest of it has been erased. */
     record Wipe(List<Disk> disks, DiskMark mark) implements Order {}
+
+    /** Tells the installer to test the hardware for this long, without writing to any disk. */
+    record BurnIn(Duration duration, Architecture architecture) implements Order {}
+
+    /** Tells the installer to become a rescue system that lets these keys in, and to take no order from then on. */
+    record Rescue(List<String> sshKeys, Architecture architecture) implements Order {}
 
     record Reboot() implements Order {}
 

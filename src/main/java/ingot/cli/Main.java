@@ -7,6 +7,9 @@ import ingot.cli.decision.ConfirmCommand;
 import ingot.cli.decision.ExcludeCommand;
 import ingot.cli.decision.ForgetCommand;
 import ingot.cli.decision.ReadmitCommand;
+import ingot.cli.decision.RebootCommand;
+import ingot.cli.decision.ReinstallCommand;
+import ingot.cli.decision.RescueCommand;
 import ingot.cli.decision.RetryCommand;
 import ingot.cli.demo.DemoCommand;
 import ingot.cli.inspect.ConsoleCommand;
@@ -81,6 +84,9 @@ public final class Main {
                 new ConsoleCommand(),
                 new KubeconfigCommand(),
                 new AcceptCommand(),
+                new RebootCommand(),
+                new ReinstallCommand(),
+                new RescueCommand(),
                 new ExcludeCommand(),
                 new ReadmitCommand(),
                 new RetryCommand(),

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 public final class BmcDrivers implements Ports.Drivers {
     private final Vertx vertx;
     private final BooleanSupplier maySend;
+    private final ConsoleLogins consoleLogins = new ConsoleLogins(System::nanoTime);
     private Duration timeout = Duration.ZERO;
     private @Nullable Redfish redfish;
     private @Nullable Ipmi ipmi;
@@ -28,6 +29,14 @@ public final class BmcDrivers implements Ports.Drivers {
     @Override
     public Bmc open(BmcSpec spec, Credentials credentials, Duration requestTimeout) {
         if (!requestTimeout.equals(timeout)) changeTo(requestTimeout);
+        Bmc driver = driver(spec, credentials);
+        BmcAddress console = spec.tuning().console();
+        if (console == null) return driver;
+        Bmc forConsole = driver(new BmcSpec(console, spec.credentials(), spec.tls(), null, spec.tuning()), credentials);
+        return new BmcWithConsole(driver, forConsole, consoleLogins.of(console, credentials));
+    }
+
+    private Bmc driver(BmcSpec spec, Credentials credentials) {
         if (spec.address().protocol() == BmcAddress.Protocol.IPMI) {
             if (ipmi == null) ipmi = new Ipmi(vertx, timeout, maySend);
             return ipmi.open(spec, credentials);

@@ -36,6 +36,12 @@ record BootServiceReadiness(Supplier<@Nullable BootService> service) implements 
         return requireNonNull(service.get()).loaderUrl(host);
     }
 
+    @Nullable
+    URI plainUrl(String path) {
+        BootService boot = service.get();
+        return boot == null ? null : boot.plainUrl(path);
+    }
+
     @Override
     public @Nullable String obstacle() {
         BootService boot = service.get();

@@ -14,6 +14,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -31,6 +33,7 @@ final class ConsoleCaptures {
 
     private final Consoles consoles;
     private final HostLogs logs;
+    private final Function<String, CompletionStage<Boolean>> declaresConsole;
     private final Map<String, Capture> byHost = new HashMap<>();
 
     /** The hosts that had a transition before {@link #resume}. */
@@ -38,7 +41,8 @@ final class ConsoleCaptures {
 
     private boolean resumed;
 
-    ConsoleCaptures(Consoles consoles, HostLogs logs) {
+    ConsoleCaptures(Consoles consoles, HostLogs logs, Function<String, CompletionStage<Boolean>> declaresConsole) {
+        this.declaresConsole = declaresConsole;
         this.consoles = consoles;
         this.logs = logs;
     }
@@ -83,7 +87,9 @@ final class ConsoleCaptures {
             if (attempt != null && attempt.id().equals(capture.attempt)) return;
             Failure failure = transition.after().failure();
             Install install = transition.after().install();
-            if (failure != null && !failure.equals(transition.before().failure()))
+            if (capture.joined
+                    && failure != null
+                    && !failure.equals(transition.before().failure()))
                 logs.add(host, Source.CONSOLE, null, capture.text(install != null && install.holdsSecrets()));
             end(host);
         }
@@ -96,7 +102,7 @@ final class ConsoleCaptures {
 
     private void begin(String host, HostRecord record) {
         Attempt attempt = watched(record);
-        if (attempt == null || !attempt.machine().bmc().startsWith(BmcAddress.Protocol.IPMI.scheme + ":")) return;
+        if (attempt == null) return;
         // A renamed host keeps its attempt, and no transition ends the capture under its old name.
         for (String former : record.formerNames()) {
             Capture old = byHost.get(former);
@@ -104,7 +110,24 @@ final class ConsoleCaptures {
         }
         var capture = new Capture(host, attempt.id());
         byHost.put(host, capture);
-        consoles.join(host, capture);
+        if (attempt.machine().bmc().startsWith(BmcAddress.Protocol.IPMI.scheme + ":")) {
+            join(capture);
+            return;
+        }
+        // The record does not say whether the host has a bmc.console. If it has none, the next transition asks again.
+        declaresConsole
+                .apply(host)
+                .thenAcceptAsync(
+                        declared -> {
+                            if (!declared) byHost.remove(host, capture);
+                            else if (capture.equals(byHost.get(host))) join(capture);
+                        },
+                        consoles);
+    }
+
+    private void join(Capture capture) {
+        capture.joined = true;
+        consoles.join(capture.host, capture);
     }
 
     private void end(String host) {
@@ -115,6 +138,7 @@ final class ConsoleCaptures {
     private final class Capture implements Consoles.Viewer {
         final String attempt;
         final String host;
+        boolean joined;
         boolean overAtLastCheck;
         private final ConsoleText filter = new ConsoleText();
         private final StringBuilder seen = new StringBuilder();

@@ -6,7 +6,7 @@ import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
 import ingot.bmc.Diagnosis;
 import ingot.daemon.LogEntry.Source;
-import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcSpec;
 import ingot.fleet.Host;
 import ingot.reconcile.Engine;
 import ingot.status.FleetView;
@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 final class HostRoutes {
     private static final int BMC_SECONDS = 30;
 
-    private record Target(String name, @Nullable BmcAddress bmc) {}
+    private record Target(String name, @Nullable BmcSpec bmc) {}
 
     private record Answer(
             @Nullable Diagnosis diagnosis, @Nullable BmcFault fault) {}
@@ -66,10 +66,7 @@ final class HostRoutes {
             SortedSet<String> names = new HostFinder(declared, view.hosts()).find(wanted);
             if (names.size() == 1) {
                 Host host = declared.get(names.first());
-                then.accept(
-                        request,
-                        new Target(
-                                names.first(), host == null ? null : host.bmc().address()));
+                then.accept(request, new Target(names.first(), host == null ? null : host.bmc()));
             } else if (names.size() > 1) {
                 Api.text(
                         request,
@@ -95,7 +92,7 @@ final class HostRoutes {
                                         requireNonNullElse(engine.view().hosts().get(name), HostRecord.NEW),
                                         target.bmc() == null
                                                 ? null
-                                                : target.bmc().toString(),
+                                                : target.bmc().address().toString(),
                                         answer.diagnosis(),
                                         answer.fault(),
                                         latestAttempt(timeline)))));
@@ -135,12 +132,8 @@ final class HostRoutes {
     }
 
     private void console(RoutingContext request, Target target) {
-        if (target.bmc() != null && target.bmc().protocol() != BmcAddress.Protocol.IPMI) {
-            Api.text(
-                    request,
-                    409,
-                    "The console needs IPMI, and " + target.name()
-                            + " is managed over Redfish. Give it an ipmi:// address, or use its BMC's own console.");
+        if (target.bmc() != null && target.bmc().console() == null) {
+            Api.text(request, 409, ConsoleOpener.needsIpmi(target.name()));
         } else if (!"websocket".equalsIgnoreCase(request.request().getHeader("Upgrade"))) {
             Api.text(request, 400, "The console is a WebSocket.");
         } else {

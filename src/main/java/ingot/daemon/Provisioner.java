@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import ingot.boot.BootService;
 import ingot.boot.DhcpMode;
+import ingot.boot.image.FirmwareCache;
 import ingot.cluster.kube.KubeClusters;
 import ingot.reconcile.Engine;
 import ingot.reconcile.Meter;
@@ -23,6 +24,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +46,7 @@ public final class Provisioner implements AutoCloseable {
     private final ThreadLoop loop;
     private final Engine engine;
     private final KubeClusters kubernetes;
+    private final FirmwareCache firmware;
     private final HostLogs logs;
     private final Consoles consoles;
     private final ConsoleCaptures captures;
@@ -65,11 +68,12 @@ public final class Provisioner implements AutoCloseable {
         this.loop = new ThreadLoop(error -> events.error("the loop", error), tenure);
         this.logs =
                 new HostLogs(new LogFiles(settings.dataDir().resolve("logs"), LogFiles.RESERVE_BYTES), events::notice);
-        this.consoles = new Consoles(
-                vertx.getOrCreateContext(), (host, output) -> engine().withBmc(host, bmc -> bmc.console(output)));
-        this.captures = new ConsoleCaptures(consoles, logs);
+        var opener = new ConsoleOpener(this::engine);
+        this.consoles = new Consoles(vertx.getOrCreateContext(), opener);
+        this.captures = new ConsoleCaptures(consoles, logs, opener::declaresConsole);
         events.subscribe(logs::accept, captures::accept);
         this.kubernetes = new KubeClusters(data.key);
+        this.firmware = new FirmwareCache(settings.dataDir().resolve("firmware"), data.images, offers::plainUrl);
         var ports = new Ports(
                 loop,
                 new SecureRandom(),
@@ -84,6 +88,7 @@ public final class Provisioner implements AutoCloseable {
                 data.key,
                 data.key,
                 data.images,
+                firmware,
                 requireNonNullElse(settings.clusters(), kubernetes),
                 offers::installObstacle,
                 offers::setup,
@@ -126,7 +131,12 @@ public final class Provisioner implements AutoCloseable {
             // from another.
             if (settings.boot() != null) {
                 provisioner.boot = BootService.start(
-                                vertx, settings.boot(), engine.bootHosts(), data.images, data.key.bootTlsKey())
+                                vertx,
+                                settings.boot(),
+                                engine.bootHosts(),
+                                data.images,
+                                provisioner.firmware,
+                                data.key.bootTlsKey())
                         .toCompletableFuture()
                         .join();
             }
@@ -183,9 +193,14 @@ public final class Provisioner implements AutoCloseable {
 
     @Override
     public void close() {
+        close(engine::stop);
+    }
+
+    /** Frees the ports, threads and files once {@code last} has ended. Tests of a crash pass one that does nothing. */
+    void close(Supplier<CompletionStage<Void>> last) {
         vertx.cancelTimer(captureTimer);
         consoles.execute(consoles::close);
-        await("The last logouts and the last push", engine.stop());
+        await("The last logouts and the last push", last.get());
         BootService service = boot;
         if (service != null) await("Closing the boot service", service.close());
         kubernetes.close();
@@ -194,6 +209,7 @@ public final class Provisioner implements AutoCloseable {
         events.flush();
         await("Saving the last console captures", CompletableFuture.runAsync(() -> {}, consoles));
         logs.close();
+        firmware.close();
         data.close();
     }
 

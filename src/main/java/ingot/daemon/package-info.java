@@ -7,6 +7,7 @@
     "boot..",
     "cluster",
     "cluster.kube",
+    "decide.bmc",
     "fleet",
     "git",
     "git.trust",

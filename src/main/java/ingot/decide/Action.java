@@ -1,7 +1,12 @@
 package ingot.decide;
 
+import ingot.decide.firmware.FlashRules;
 import ingot.decide.power.StopRules;
+import ingot.fleet.FirmwareSpec;
+import ingot.fleet.Profile;
+import ingot.status.host.Flash;
 import java.time.Instant;
+import org.jspecify.annotations.Nullable;
 
 /** The next thing to do for a host. Whatever the action is, any news about the host leads to a new decision. */
 public sealed interface Action {
@@ -21,10 +26,22 @@ public sealed interface Action {
     /** Stops a running machine. Only {@link StopRules} can create the permission that this needs. */
     record StopMachine(StopRules.Allowed permission) implements Action {}
 
+    /** Gives a BMC a firmware file. Only {@link FlashRules} can create the permission that this needs. */
+    record FlashFirmware(FlashRules.Allowed permission) implements Action {}
+
+    /** Asks a BMC whether it could take that file now. */
+    record CheckUpdate(FirmwareSpec.Part part, Profile.Image file) implements Action {}
+
+    /** Asks a BMC how an update is going. */
+    record ReadUpdate(Flash.Upload upload, @Nullable String task) implements Action {}
+
     /** Something that is sent to a BMC. */
     sealed interface Command {
         default boolean changes() {
-            return this != Request.READ_POWER && this != Request.READ_INVENTORY && this != Request.READ_BIOS;
+            return this != Request.READ_POWER
+                    && this != Request.READ_INVENTORY
+                    && this != Request.READ_BIOS
+                    && this != Request.READ_EVENTS;
         }
 
         default boolean changesPower() {
@@ -45,7 +62,9 @@ public sealed interface Action {
         READ_POWER,
         READ_INVENTORY,
         READ_BIOS,
+        READ_EVENTS,
         STAGE_BIOS,
+        RESTART_BMC,
         /** Gives the BMC's account the secret's current password. */
         CHANGE_PASSWORD,
         BOOT_NETWORK_ONCE,
@@ -64,6 +83,8 @@ public sealed interface Action {
 
     /** Whether this action tells the BMC to change something, as opposed to reading or waiting. */
     default boolean changesMachine() {
-        return this instanceof StopMachine || (this instanceof Request request && request.changes());
+        return this instanceof StopMachine
+                || this instanceof FlashFirmware
+                || (this instanceof Request request && request.changes());
     }
 }

@@ -4,6 +4,8 @@ import ingot.decide.wipe.WipeRules;
 import ingot.fleet.ControlPlane;
 import ingot.status.host.Membership;
 import ingot.status.host.Stamp;
+import java.time.Duration;
+import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -39,6 +41,10 @@ public sealed interface CallReply {
     record Write(WipeRules.Allowed allowed, Stamp stamp) implements CallReply {}
 
     record Erase(WipeRules.Allowed allowed) implements CallReply {}
+
+    record BurnIn(Duration duration) implements CallReply {}
+
+    record Rescue(List<String> sshKeys) implements CallReply {}
 
     record Probe(String endpoint) implements CallReply {}
 

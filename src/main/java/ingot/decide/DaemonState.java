@@ -1,8 +1,10 @@
 package ingot.decide;
 
+import ingot.fleet.Profile;
 import ingot.status.Finding;
 import ingot.status.report.BootSetup;
 import ingot.status.report.ImageState;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param image the state of the host's image; null if no install is wanted, and the installed image has no checksum
  *     file that could change
  * @param secretMissing why a secret of the host's template can't be used; null if all can, or no install is wanted
+ * @param firmware gives the state of a firmware file
  */
 public record DaemonState(
         long epoch,
@@ -28,7 +31,8 @@ public record DaemonState(
         Dhcp dhcp,
         BootSetup bootSetup,
         @Nullable ImageState image,
-        @Nullable String secretMissing) {
+        @Nullable String secretMissing,
+        Function<Profile.Image, ImageState> firmware) {
     /** The daemon's role in DHCP. The daemon gives hosts their addresses only as a {@code SERVER}. */
     public enum Dhcp {
         OFF,

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
  *     failures
  * @param cancelledBy the failed host because of which no install may start; null if installs may start
  * @param slotFree whether {@code maxInstalling} leaves room for this host's install
+ * @param burnSlotFree whether {@code maxBurningIn} leaves room in the rack of a host that waits for its burn-in
  * @param disruptionWait why the host may not go out of service yet, or no longer may; null if nothing is known against
  *     it
  * @param clusters the state of each cluster, by name; a cluster is missing until its first decision
@@ -27,6 +28,7 @@ public record FleetConstraints(
         @Nullable FailureAction failureAction,
         @Nullable String cancelledBy,
         boolean slotFree,
+        boolean burnSlotFree,
         @Nullable Finding disruptionWait,
         Map<String, ClusterState> clusters,
         ProfileHistory profileHistory) {}

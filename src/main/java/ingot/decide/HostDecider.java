@@ -3,6 +3,7 @@ package ingot.decide;
 import ingot.decide.attempt.AttemptStart;
 import ingot.decide.attempt.AttemptSteps;
 import ingot.decide.attempt.MediaBoot;
+import ingot.decide.attempt.RescueRules;
 import ingot.decide.attempt.RootMirror;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcSetting;
@@ -13,10 +14,13 @@ import ingot.decide.confirm.HostClearance;
 import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.failure.RetryRules;
+import ingot.decide.firmware.FirmwareSync;
+import ingot.decide.firmware.FlashSteps;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.power.BootOverrides;
 import ingot.decide.power.PowerRules;
+import ingot.decide.power.Reboots;
 import ingot.decide.record.CallEvidence;
 import ingot.decide.record.OwnActions;
 import ingot.decide.record.RecordSync;
@@ -26,6 +30,7 @@ import ingot.status.Finding;
 import ingot.status.Phase;
 import ingot.status.host.Attempt;
 import ingot.status.host.Disruption;
+import ingot.status.host.Flash;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
@@ -65,6 +70,14 @@ public final class HostDecider {
         MembershipRules.followCluster(context);
         Action leftAlone = UntouchedHosts.excludedOrPaused(context, host);
         if (leftAlone != null) return leftAlone;
+        RescueRules.noteDocument(context, host);
+
+        // While firmware may be being written, nothing else touches the machine.
+        Flash flash = context.draft.build().activeFlash();
+        if (flash != null && flash.underWay()) {
+            DisruptionSync.follow(context, host);
+            return FlashSteps.watch(context, host, flash);
+        }
 
         // Then drop what no longer applies: ingot's memory of its own actions, the host's turn out of service, its
         // clearance and its failure.
@@ -89,7 +102,9 @@ public final class HostDecider {
             if (!setting.declared(host)) setting.forget(context);
         }
         if (RecordSync.followBmc(context, host)) return context.restart();
-        if (PowerRules.callOffStop(context, host)) return context.restart();
+        if (PowerRules.callOffStop(context, host)
+                || FirmwareSync.follow(context, host)
+                || Reboots.follow(context, host)) return context.restart();
         PowerRules.endDrift(context, host);
 
         // Work out what the document asks for. No command goes to a machine that may be the wrong one, which is why
@@ -128,13 +143,14 @@ public final class HostDecider {
         // Take the cluster steps that need no attempt at an install or a boot.
         Action starting = DrainAndStop.startForCluster(context, host, poll);
         if (starting != null) return starting;
-        if (DrainAndStop.wanted(host, record) == Disruption.Purpose.LEAVE)
-            return DrainAndStop.leave(context, host, poll);
+        Disruption.Purpose wanted = DrainAndStop.wanted(host, record);
+        if (wanted == Disruption.Purpose.LEAVE) return DrainAndStop.leave(context, host, poll);
         if (mustJoin && !mustBoot) return AttemptStart.joinAgain(context, host);
 
         // Last, make sure of the BMC and its settings, and then start an attempt or keep the declared power.
-        boolean needsBmc = wipeReason != null
-                || mustBoot
+        boolean starts = wipeReason != null || mustBoot || wanted == Disruption.Purpose.RESCUE;
+        boolean needsBmc = starts
+                || wanted == Disruption.Purpose.REBOOT
                 || !record.has(Mark.WAS_READY)
                 || !record.progress().atLeast(Milestone.BMC_REACHED);
         if (needsBmc && !record.bmcAnswers()) return BmcPolling.awaitAnswer(context, host, poll);
@@ -142,7 +158,10 @@ public final class HostDecider {
             Action first = setting.next(context, host, poll);
             if (first != null) return first;
         }
-        if (wipeReason != null || mustBoot) return AttemptStart.start(context, host, wipeReason, poll);
-        return PowerRules.keepDeclared(context, host, poll);
+        if (starts) return AttemptStart.start(context, host, wipeReason, poll);
+        if (wanted == Disruption.Purpose.REBOOT) return Reboots.advance(context, host, poll);
+        if (wanted == Disruption.Purpose.FLASH) return FlashSteps.prepare(context, host, poll);
+        Action rescued = RescueRules.watch(context, poll);
+        return rescued != null ? rescued : PowerRules.keepDeclared(context, host, poll);
     }
 }

@@ -5,12 +5,14 @@ import static java.util.Objects.requireNonNullElseGet;
 import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
 import ingot.bmc.redfish.Redfish;
+import ingot.boot.image.FirmwareCache;
 import ingot.boot.image.ImageCache;
 import ingot.daemon.BmcDrivers;
 import ingot.daemon.DaemonSettings;
 import ingot.decide.bmc.BmcPolling;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.DesiredState;
+import ingot.fleet.FirmwareSpec;
 import ingot.fleet.Host;
 import ingot.fleet.Problem;
 import ingot.fleet.Profile;
@@ -36,8 +38,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutorService;
@@ -81,6 +87,7 @@ public final class Doctor implements AutoCloseable {
         if (site == null) return;
         documents(site.desired());
         site.desired().profiles().values().forEach(this::image);
+        firmware(site.desired());
         bmcs(site);
     }
 
@@ -182,6 +189,29 @@ public final class Doctor implements AutoCloseable {
                         ? Check.ok(
                                 subject, "Its image can be fetched, and has a checksum. The daemon verifies the image.")
                         : Check.fail(subject, broken.detail(), Reason.of(broken.flaw()).remedy));
+    }
+
+    private void firmware(DesiredState desired) {
+        Map<String, Set<FirmwareSpec>> byProfile = new TreeMap<>();
+        for (Host host : desired.hosts().values()) {
+            if (host.profile() == null) continue;
+            byProfile
+                    .computeIfAbsent(host.profile(), name -> new LinkedHashSet<>())
+                    .addAll(host.needs().firmware());
+        }
+        byProfile.forEach((profile, specs) -> specs.forEach(spec -> firmware("profile " + profile, spec)));
+    }
+
+    private void firmware(String subject, FirmwareSpec spec) {
+        if (spec.file() == null) return;
+        ImageState.Broken broken = FirmwareCache.probe(spec.file(), IMAGE_PATIENCE);
+        report.accept(
+                broken == null
+                        ? Check.ok(
+                                subject,
+                                "The file of its %s firmware %s can be fetched. The daemon verifies the file."
+                                        .formatted(spec.part(), spec.version()))
+                        : Check.fail(subject, broken.detail(), Reason.FIRMWARE_FILE_UNUSABLE.remedy));
     }
 
     private void bmcs(Site site) {

@@ -110,6 +110,14 @@ record MachineChecks(DaemonSettings settings, Consumer<Check> report) {
         report.accept(Check.ok("boot files", boot.files() + " has the installer."));
         if (!BootCatalog.extrasIn(boot.files()).contains(BootSetup.Extra.SIGNED_LOADER))
             report.accept(Check.warn("boot files", "They have no signed loader, which Secure Boot needs.", remedy));
+        if (!BootCatalog.toolkit(Architecture.X86_64).isIn(boot.files()))
+            report.accept(Check.warn("boot files", "They have no toolkit, which a rescue or a burn-in needs.", remedy));
+        if (BootCatalog.extrasIn(boot.files()).contains(BootSetup.Extra.AARCH64)
+                && !BootCatalog.toolkit(Architecture.AARCH64).isIn(boot.files()))
+            report.accept(Check.warn(
+                    "boot files",
+                    "They have no toolkit for aarch64, which a rescue or a burn-in of such a host needs.",
+                    "Run ingot-build-installer with --architecture aarch64."));
         try {
             BaseIso.in(boot.files(), Architecture.X86_64);
         } catch (IOException e) {

@@ -15,6 +15,12 @@ public record BmcSpec(
         @Nullable Lease lease,
         BmcTuning tuning) {
 
+    /** Returns the IPMI address at which the serial console is opened, or null if the host has none. */
+    public @Nullable BmcAddress console() {
+        if (tuning.console() != null) return tuning.console();
+        return address.protocol() == BmcAddress.Protocol.IPMI ? address : null;
+    }
+
     /**
      * The address that ingot's DHCP server gives the BMC. {@code mac} is plain text, because records store the lease.
      */

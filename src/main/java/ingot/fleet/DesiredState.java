@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -59,5 +60,14 @@ public record DesiredState(
 
     public @Nullable Profile profileOf(Host host) {
         return host.profile() == null ? null : profiles.get(host.profile());
+    }
+
+    /** Returns the firmware files that the hosts' Profiles name. */
+    public List<Profile.Image> firmwareFiles() {
+        return hosts.values().stream()
+                .flatMap(host -> host.needs().firmware().stream())
+                .flatMap(firmware -> Stream.ofNullable(firmware.file()))
+                .distinct()
+                .toList();
     }
 }

@@ -1,17 +1,25 @@
 package ingot.fleet;
 
+import java.time.Duration;
 import java.util.Collections;
+import java.util.List;
 import java.util.SortedMap;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The BIOS settings and the minimum hardware that a host must have. Neither is an input of the install, so a change to
- * them reinstalls nothing.
+ * What a host's hardware must have and withstand. None of it is an input of the install, so a change reinstalls nothing.
  *
  * @param bios the attribute values as they were typed. The Host's values override its Profile's
+ * @param burnIn how long the hardware is tested before the first install; null if it is not
  */
-public record HardwareSpec(SortedMap<String, String> bios, Requires requires) {
-    public static final HardwareSpec NONE = new HardwareSpec(Collections.emptySortedMap(), new Requires(0, 0, 0, 0));
+public record HardwareSpec(
+        SortedMap<String, String> bios,
+        Requires requires,
+        @Nullable Duration burnIn,
+        List<FirmwareSpec> firmware) {
+    public static final HardwareSpec NONE =
+            new HardwareSpec(Collections.emptySortedMap(), new Requires(0, 0, 0, 0), null, List.of());
 
     /** The minimum hardware, where 0 means no minimum. Only disks of {@code diskGiB} or more count as {@code disks}. */
     public record Requires(int cpus, int memoryGiB, int disks, int diskGiB) {}

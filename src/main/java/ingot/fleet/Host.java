@@ -31,6 +31,7 @@ public record Host(
         @Nullable String systemSerial,
         boolean takeover,
         int reinstall,
+        int reboot,
         State state,
         Erase erase,
         @Nullable Member member,
@@ -53,6 +54,7 @@ public record Host(
         ACTIVE,
         PAUSED,
         ADOPTED,
+        RESCUE,
         RETIRED
     }
 
@@ -88,6 +90,7 @@ public record Host(
                 systemSerial,
                 takeover,
                 reinstall,
+                reboot,
                 state,
                 erase,
                 member,

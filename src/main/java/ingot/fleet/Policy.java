@@ -11,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * The Fleet's settings that govern how ingot treats all hosts.
  *
  * @param retries how many tries a host gets after its first
+ * @param maxBurningIn how many hosts of one rack may be under the load of a burn-in at a time
  * @param recipients the age public keys, besides the daemon's, that can open a cluster's PKI; sorted
  * @param windows the maintenance windows. If there are none, running hosts may be disturbed at any time
  * @param bootProxies the addresses of proxies and NAT gateways. The boot service accepts a call from such an address on
@@ -22,6 +23,7 @@ public record Policy(
         int retries,
         Share maxExcluded,
         int maxInstalling,
+        int maxBurningIn,
         int confirmAbove,
         Duration powerCheckEvery,
         PowerDrift powerDrift,
@@ -36,6 +38,7 @@ public record Policy(
             3,
             new Share(50, true),
             100,
+            4,
             10,
             Duration.ofSeconds(60),
             PowerDrift.RESTORE,
@@ -46,7 +49,8 @@ public record Policy(
                     Duration.ofMinutes(15),
                     Duration.ofMinutes(15),
                     Duration.ofMinutes(30),
-                    Duration.ofMinutes(10)),
+                    Duration.ofMinutes(10),
+                    Duration.ofHours(2)),
             List.of(),
             List.of(),
             List.of(),
@@ -96,5 +100,6 @@ public record Policy(
             Duration firstBoot,
             Duration join,
             Duration clusterReady,
-            Duration shutdown) {}
+            Duration shutdown,
+            Duration firmware) {}
 }

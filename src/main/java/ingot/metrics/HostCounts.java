@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.groupingBy;
 import ingot.status.FleetView;
 import ingot.status.Phase;
 import ingot.status.Reason;
+import ingot.status.file.Maintenance;
 import ingot.status.host.Excluded;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Milestone;
@@ -54,6 +55,12 @@ final class HostCounts {
                         .flatMap(host -> host.conditions().stream())
                         .map(condition ->
                                 Arrays.asList(condition.type(), condition.reason(), kind(condition.reason()))));
+
+        var inMaintenance = gauges.family(
+                "ingot_hosts_in_maintenance", "Hosts in rescue, being flashed, rebooting or burning in.", "reason");
+        for (Reason reason : Maintenance.REASONS)
+            inMaintenance.set(Maintenance.of(fleet.hosts(), reason).size(), reason);
+        FirmwareCounts.add(gauges, hosts);
 
         var exclusions = gauges.family("ingot_exclusions", "Excluded hosts, by who excluded them.", "by");
         exclusions.set(count(hosts, host -> excluded(host, true)), "ingot");

@@ -4,11 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
+import ingot.bmc.Diagnosis;
+import ingot.bmc.FirmwareFile;
 import ingot.boot.BaseIso;
 import ingot.decide.Action;
 import ingot.decide.bmc.BmcPasswords;
 import ingot.decide.bmc.BmcPolling;
+import ingot.decide.bmc.BmcReadings;
 import ingot.decide.bmc.BmcView;
+import ingot.decide.bmc.UpdateCheck;
+import ingot.decide.firmware.FlashRules;
 import ingot.decide.power.StopRules;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BootMode;
@@ -19,11 +24,13 @@ import ingot.secrets.Credentials;
 import ingot.secrets.Secrets;
 import ingot.status.host.HostRecord;
 import ingot.status.report.BmcFault;
+import ingot.status.report.UpdateStatus;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -122,6 +129,12 @@ final class BmcChannel {
                         request,
                         bmc -> bmc.stageBios(declared.needs().bios()),
                         (bios, now) -> view.read(declared, request, bios, now));
+            case READ_EVENTS ->
+                aside(
+                        Bmc::diagnose,
+                        (log, fault, now) -> view.readings()
+                                .with(new BmcReadings.EventCheck(now, fault == null ? critical(log) : null)));
+            case RESTART_BMC -> command(request, Bmc::restartBmc);
             case CHANGE_PASSWORD -> changePassword();
             case BOOT_NETWORK_ONCE -> override(request, bmc -> bmc.bootOnce(Bmc.BootDevice.NETWORK, mode));
             case BOOT_URL_ONCE -> override(request, bmc -> bmc.bootOnceFrom(url.get()));
@@ -145,6 +158,57 @@ final class BmcChannel {
         if (busy) return;
         var how = allowed.how() == Action.Stop.FORCE_OFF ? Bmc.PowerCommand.OFF : Bmc.PowerCommand.SHUTDOWN;
         command(allowed.how(), bmc -> bmc.setPower(how));
+    }
+
+    /** Gives the BMC a firmware file; no other method does. */
+    void flash(FlashRules.Allowed allowed) {
+        FirmwareFile file = ports.firmware().find(allowed.file());
+        if (busy || file == null) return;
+        Instant now = ports.loop().now();
+        view = view.with(view.readings().with(new UpdateCheck(allowed.upload(), false, null, null, now, now)));
+        askOfUpdate(allowed.upload(), false, bmc -> bmc.flash(allowed.part(), file));
+    }
+
+    void checkUpdate(Action.CheckUpdate check) {
+        FirmwareFile file = ports.firmware().find(check.file());
+        if (!busy && file != null) askOfUpdate(ports.newId(), true, bmc -> bmc.updateReadiness(check.part(), file));
+    }
+
+    void readUpdate(Action.ReadUpdate read) {
+        if (!busy)
+            askOfUpdate(
+                    read.upload().id(),
+                    false,
+                    bmc -> bmc.updateStatus(read.task(), read.upload().baseline()));
+    }
+
+    private void askOfUpdate(String upload, boolean unsent, Function<Bmc, CompletionStage<UpdateStatus>> call) {
+        aside(
+                call,
+                (status, fault, now) -> view.readings()
+                        .with(new UpdateCheck(upload, unsent, fault == null ? status : null, fault, now, now)));
+    }
+
+    private static List<String> critical(Diagnosis log) {
+        return log.events().stream()
+                .filter(event -> "Critical".equalsIgnoreCase(event.severity()))
+                .map(event -> event.time() == null ? event.message() : event.message() + " (" + event.time() + ")")
+                .toList();
+    }
+
+    private interface Reading<T> {
+        BmcReadings of(T value, @Nullable BmcFault fault, Instant now);
+    }
+
+    /** Runs a request whose failure does not make the BMC count as lost, since it may well control the power still. */
+    private <T> void aside(Function<Bmc, CompletionStage<T>> call, Reading<T> reading) {
+        callDriver(call, () -> {}, (value, fault, fresh) -> {
+            if (!fresh) return;
+            Instant now = ports.loop().now();
+            view = view.with(reading.of(value, fault, now));
+            if (fault != null && fault.kind() == BmcFault.Kind.LOGIN_REFUSED)
+                view = view.failed(Action.Request.READ_POWER, fault, now);
+        });
     }
 
     /** Leaves the last command in the view as it is, because a change of the power may still be under way. */

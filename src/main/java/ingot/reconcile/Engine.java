@@ -212,7 +212,8 @@ public final class Engine {
                 options.dhcpService(),
                 bootSetup,
                 image,
-                host != null && installs ? TemplateSecrets.missing(host, secrets) : null);
+                host != null && installs ? TemplateSecrets.missing(host, secrets) : null,
+                ports.firmware()::state);
     }
 
     void publish() {

@@ -11,6 +11,7 @@ import ingot.decide.disruption.DisruptionBudgets;
 import ingot.decide.drift.ProfileHistory;
 import ingot.decide.failure.ExclusionRules;
 import ingot.decide.failure.FailureAction;
+import ingot.decide.firmware.FlashRollouts;
 import ingot.decide.record.ForgetRules;
 import ingot.decide.record.OwnActions;
 import ingot.decide.record.RecordMatcher;
@@ -68,7 +69,7 @@ final class FleetReview {
         return status;
     }
 
-    FleetConstraints constraints(String name, HostRecord record, boolean slotFree) {
+    FleetConstraints constraints(String name, HostRecord record, boolean slotFree, boolean burnSlotFree) {
         Decided decided = failureActions.get(name);
         return new FleetConstraints(
                 conflicts.getOrDefault(name, List.of()),
@@ -76,6 +77,7 @@ final class FleetReview {
                 decided != null && decided.covers(record.failure()) ? decided.action() : null,
                 cancelledBy,
                 slotFree,
+                burnSlotFree,
                 waits.get(name),
                 engine.clusters.states(),
                 profileHistory);
@@ -137,7 +139,7 @@ final class FleetReview {
         }
         List<Problem> shared = decideFailures(desired);
         Set<String> unfiled = new HashSet<>();
-        int slots = desired.policy().maxInstalling() - engine.hosts.installing();
+        int slots = desired.policy().maxInstalling() - engine.hosts.slots.installing();
         for (Map.Entry<String, HostRecord> host : store.records().entrySet()) {
             if (revision.lacksExclusion(host.getKey(), host.getValue())) unfiled.add(host.getKey());
             if (host.getValue().has(HostRecord.Mark.ASKS_FOR_SLOT) && slots-- > 0) engine.hosts.wake(host.getKey());
@@ -186,7 +188,7 @@ final class FleetReview {
     }
 
     /**
-     * Gives hosts their turns to go out of service. The clusters' decisions must run first, so that their states are
+     * Gives hosts their turns to go out of service, and their firmware updates. The clusters' decisions must run first, so that their states are
      * fresh.
      */
     void giveTurns(DesiredState desired) {
@@ -198,8 +200,12 @@ final class FleetReview {
                 engine.ports.loop().wallClock());
         outcome.granted().forEach((name, disruption) -> amend(name, record -> record.departure = disruption));
         outcome.revoked().forEach(name -> amend(name, record -> record.departure = null));
-        wakeChanged(waits, outcome.waits());
-        waits = outcome.waits();
+        FlashRollouts.Outcome rollouts = FlashRollouts.decide(desired, store.records());
+        rollouts.changes().forEach(this::amend);
+        Map<String, Finding> next = new TreeMap<>(rollouts.waits());
+        next.putAll(outcome.waits());
+        wakeChanged(waits, next);
+        waits = next;
     }
 
     private void amend(String name, Consumer<HostDraft> change) {

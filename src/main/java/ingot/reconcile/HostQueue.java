@@ -5,14 +5,12 @@ import static java.util.Objects.requireNonNull;
 import ingot.decide.FleetConstraints;
 import ingot.decide.Observed;
 import ingot.decide.record.OwnActions;
+import ingot.fleet.Policy;
 import ingot.fleet.Profile;
 import ingot.status.FleetStatus;
-import ingot.status.Phase;
 import ingot.status.host.HostRecord;
-import ingot.status.host.Stage;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -46,7 +44,7 @@ final class HostQueue {
     private final Set<String> due = new LinkedHashSet<>();
     private final Set<String> awaitingJournal = new LinkedHashSet<>();
     private final Set<String> awaitingSync = new LinkedHashSet<>();
-    private final Set<String> installing = new HashSet<>();
+    final Slots slots = new Slots();
     private @Nullable Revision revision;
     private boolean unreviewed;
     private boolean closed;
@@ -83,11 +81,8 @@ final class HostQueue {
     }
 
     FleetConstraints constraints(String name, HostRecord record) {
-        int others = installing.size() - (installing.contains(name) ? 1 : 0);
-        return review.constraints(
-                name,
-                record,
-                others < requireNonNull(revision).desired().policy().maxInstalling());
+        Policy policy = requireNonNull(revision).desired().policy();
+        return review.constraints(name, record, slots.mayInstall(name, policy), slots.mayBurnIn(record, policy));
     }
 
     /** Puts the revision in force, and runs every host's decision under it before returning. */
@@ -101,6 +96,7 @@ final class HostQueue {
                 .inUse(next.desired().profiles().values().stream()
                         .map(Profile::image)
                         .toList());
+        engine.ports.firmware().inUse(next.desired().firmwareFiles());
         if (last == null || last.desired() != next.desired()) {
             engine.secrets.follow(next.desired().secrets());
             review.begin(next);
@@ -131,7 +127,7 @@ final class HostQueue {
                 reconcilers.put(name, new HostReconciler(engine, name, Observed.BootEvidence.INHERITED));
                 wake(name);
             }
-            noteSlot(name, engine.store.record(name));
+            slots.note(name, engine.store.record(name));
         }
     }
 
@@ -152,7 +148,7 @@ final class HostQueue {
     void dismiss(String name) {
         HostReconciler reconciler = reconcilers.remove(name);
         if (reconciler != null) reconciler.close();
-        installing.remove(name);
+        slots.release(name);
         engine.bootTable.forget(name);
     }
 
@@ -171,17 +167,6 @@ final class HostQueue {
         return CompletableFuture.allOf(reconcilers.values().stream()
                 .map(reconciler -> reconciler.close().toCompletableFuture())
                 .toArray(CompletableFuture<?>[]::new));
-    }
-
-    void noteSlot(String name, HostRecord record) {
-        // A joining host takes no install slot. Otherwise workers that wait for their cluster could leave no slot for
-        // its control plane.
-        if (record.phase() == Phase.PROVISIONING && record.stage() != Stage.JOIN) installing.add(name);
-        else installing.remove(name);
-    }
-
-    int installing() {
-        return installing.size();
     }
 
     void wake(String name) {

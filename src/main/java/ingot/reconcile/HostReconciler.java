@@ -146,7 +146,7 @@ final class HostReconciler {
             return;
         }
         engine.store.put(name, record);
-        engine.hosts.noteSlot(name, record);
+        engine.hosts.slots.note(name, record);
         engine.bootTable.update(name, host, record);
         if (Transition.isNews(before, record))
             engine.ports.listener().transition(new Transition(name, before, record, now));
@@ -225,6 +225,9 @@ final class HostReconciler {
         } else if (durable || !command) {
             commanded |= command;
             if (action instanceof Action.StopMachine stop) bmc.stop(stop.permission());
+            if (action instanceof Action.FlashFirmware flash) bmc.flash(flash.permission());
+            if (action instanceof Action.CheckUpdate check) bmc.checkUpdate(check);
+            if (action instanceof Action.ReadUpdate read) bmc.readUpdate(read);
             if (action instanceof Action.Request request)
                 bmc.send(
                         request,
@@ -245,6 +248,10 @@ final class HostReconciler {
         if (reply instanceof CallReply.Probe probe) return new Order.Probe(probe.endpoint());
         if (reply instanceof CallReply.Join join) return engine.joinOrders.order(requireNonNull(host), join);
         if (reply instanceof CallReply.Reset reset) return new Order.Reset(reset.run());
+        if (reply instanceof CallReply.BurnIn test)
+            return new Order.BurnIn(test.duration(), requireNonNull(host).architecture());
+        if (reply instanceof CallReply.Rescue rescue)
+            return new Order.Rescue(rescue.sshKeys(), requireNonNull(host).architecture());
         if (reply instanceof CallReply.Write write) {
             Stamp stamp = write.stamp();
             List<Disk> disks = write.allowed().disks();

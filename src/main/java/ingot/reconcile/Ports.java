@@ -2,6 +2,7 @@ package ingot.reconcile;
 
 import ingot.bmc.Bmc;
 import ingot.boot.BootHost;
+import ingot.boot.FirmwareFiles;
 import ingot.boot.Images;
 import ingot.cluster.Clusters;
 import ingot.fleet.BmcSpec;
@@ -40,6 +41,7 @@ public record Ports(
         Decrypter decrypter,
         Signer signer,
         Images images,
+        FirmwareFiles firmware,
         Clusters clusters,
         Supplier<@Nullable String> bootObstacle,
         Supplier<BootSetup> bootSetup,

@@ -332,7 +332,9 @@ final class RecordStore {
         return !sameAttempt
                 || !Objects.equals(before.install(), after.install())
                 || !Objects.equals(before.membership(), after.membership())
-                || !Objects.equals(before.departure(), after.departure());
+                || !Objects.equals(before.departure(), after.departure())
+                || !before.flashes().equals(after.flashes())
+                || before.has(HostRecord.Mark.IN_MEMORY) != after.has(HostRecord.Mark.IN_MEMORY);
     }
 
     /** Returns whether the host's last vital change has that sequence number or an earlier one. */

@@ -8,6 +8,7 @@ import java.util.Set;
  * The BIOS attributes of a simulated machine. Staged changes take effect at the next boot. The class is thread-safe.
  */
 public final class BiosChip {
+    /** The version with which every machine starts. */
     public static final String VERSION = "1.4.2";
 
     private static final Map<String, Object> DEFAULTS = Map.of(

@@ -2,6 +2,7 @@ package ingot.simulator;
 
 import ingot.bmc.Bmc;
 import ingot.fleet.BootMode;
+import ingot.simulator.flash.FlashChips;
 import ingot.status.host.Hardware;
 import java.time.Duration;
 import java.util.function.Consumer;
@@ -12,6 +13,8 @@ public interface Chassis {
     Hardware hardware();
 
     BiosChip bios();
+
+    FlashChips firmware();
 
     boolean has(Fault fault);
 

@@ -22,7 +22,7 @@ public enum Fault {
     MEDIA_REFUSED,
     EJECT_FAILS,
     SECURE_BOOT,
-    /** The BMC reports a fault, and the machine works all the same. */
+    /** The BMC reports a fault, and a Redfish BMC also logs it. The machine works all the same. */
     UNHEALTHY,
     /** The BMC reports an intrusion. The machine can be switched on all the same. */
     CHASSIS_OPEN,
@@ -45,6 +45,8 @@ public enum Fault {
     /** A write or an erasure begins, and does not end until this fault is cleared. */
     WRITE_STALLS,
     WRITE_ERROR,
+    /** The first disk gives a read error halfway through a burn-in. */
+    READ_ERROR,
     INSTALL_NEVER_BOOTS,
 
     // The following faults affect a member of a cluster, and may come and go while it runs.

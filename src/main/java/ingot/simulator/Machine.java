@@ -3,6 +3,7 @@ package ingot.simulator;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import ingot.fleet.Mac;
+import ingot.simulator.flash.FlashChips;
 import ingot.status.host.Hardware;
 import java.time.Duration;
 import java.util.List;
@@ -33,6 +34,7 @@ public final class Machine implements Chassis {
     private final List<SimulatedDisk> disks;
     private final Random random;
     private final BiosChip bios = new BiosChip();
+    private final FlashChips chips;
     private final Set<Fault> faults = ConcurrentHashMap.newKeySet();
     private final List<Consumer<byte[]>> consoles = new CopyOnWriteArrayList<>();
 
@@ -57,6 +59,7 @@ public final class Machine implements Chassis {
      */
     Machine(Lan lan, int number, int diskCount, long seed) {
         this.lan = lan;
+        chips = new FlashChips(lan.pace);
         random = new Random(new SplittableRandom(seed + number).nextLong());
         disks = IntStream.range(0, diskCount)
                 .mapToObj(i -> new SimulatedDisk(
@@ -95,6 +98,11 @@ public final class Machine implements Chassis {
     @Override
     public BiosChip bios() {
         return bios;
+    }
+
+    @Override
+    public FlashChips firmware() {
+        return chips;
     }
 
     public Mac bootMac() {
@@ -219,7 +227,7 @@ public final class Machine implements Chassis {
         boot = new MachineBoot(this, lan);
         var firmware = new Firmware(boot, override);
         override = null;
-        lan.run(firmware::start);
+        chips.boot(() -> lan.run(firmware::start));
     }
 
     synchronized void shutDown() {

@@ -6,6 +6,7 @@ import ingot.boot.AbilityNames;
 import ingot.boot.BaseIso;
 import ingot.boot.BootCatalog;
 import ingot.boot.BootFile;
+import ingot.fleet.Architecture;
 import ingot.fleet.Digests;
 import ingot.fleet.Profile;
 import java.io.IOException;
@@ -23,6 +24,7 @@ public final class Placeholders {
         Files.createDirectories(directory);
         Files.write(directory.resolve(BaseIso.NAME), VirtualCd.placeholder());
         Files.write(directory.resolve(AbilityNames.FILE_NAME), SimulatedInstaller.ABILITIES);
+        Files.writeString(BootCatalog.toolkit(Architecture.X86_64).in(directory), "A placeholder for the toolkit.\n");
         for (BootFile file : BootCatalog.needed(true)) {
             Files.writeString(file.in(directory), ("A placeholder for " + file.name() + ".\n").repeat(48));
         }

@@ -81,6 +81,35 @@ public enum Quirk {
     /** The settings resource lists every attribute, changed or not. */
     BIOS_SETTINGS_LIST_ALL,
 
+    // Redfish: firmware updates.
+    /** The BMC has no multipart push, and only fetches a file. */
+    PULL_ONLY,
+    NO_CHUNKED_UPLOAD,
+    /** A push is refused unless the client has set HttpPushUriTargetsBusy. */
+    PUSH_NEEDS_CLAIM,
+    /** A push must name the BIOS or the manager as its one target. */
+    PUSH_NEEDS_TARGET,
+    /** The BMC refuses a file that is no firmware in its answer to the push, and makes no task. */
+    CHECKS_FILE_AT_UPLOAD,
+    /** Only Location names the task, which vanishes once the file is staged or has failed. A job outlasts it. */
+    UPDATE_IS_JOB,
+    /** The answer to an update is no task, and names one only in the arguments of a message. */
+    UPDATE_ANSWER_IS_NO_TASK,
+    /** The task of a BIOS update stays Starting until the machine boots. */
+    UPDATE_WAITS_FOR_BOOT,
+    /** The monitor of a task is at the task's path and /Monitor. */
+    MONITOR_BELOW_TASK,
+    /** A finished task is deleted when its monitor is read. */
+    MONITOR_DROPS_TASK,
+    /** The update service shows the state of the last update in HPE's own property. */
+    PROGRESS_IN_SERVICE,
+    /** The BMC runs its new firmware only once a client has restarted it. */
+    NO_RESTART_AFTER_UPDATE,
+    /** The manager has no LastResetTime. */
+    NO_RESET_TIME,
+    /** While the BMC starts, it answers 401 where others answer 503. */
+    UNAUTHORIZED_WHILE_STARTING,
+
     // IPMI.
     ONLY_SUITE_3,
     ONLY_SUITE_17,

@@ -6,16 +6,21 @@ import static java.util.Objects.requireNonNull;
 import ingot.boot.AbilityNames;
 import ingot.boot.KeyValues;
 import ingot.fleet.BootMode;
+import ingot.fleet.Digests;
 import ingot.fleet.Mac;
 import ingot.status.host.Hardware;
 import ingot.status.report.InstallerAbility;
 import io.vertx.core.Future;
+import io.vertx.core.Promise;
+import java.time.Duration;
 import java.util.Base64;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -28,9 +33,11 @@ final class SimulatedInstaller {
     // The real installer repeats a call after 2 s, sends a heartbeat every 30 s, and waits 900 s for the image.
     private static final int RETRIES_PER_HEARTBEAT = 15;
     private static final int DOWNLOAD_TRIES = 450;
+    private static final int TOOLKIT_TRIES = 30;
 
     private static final Set<String> LAST_ORDERS = Set.of("reboot", "unknown", "poweroff");
     private static final Set<String> FIRST_ORDERS = Set.of("write", "erase", "reboot", "unknown", "poweroff");
+    private static final Set<String> TOOLKIT_ORDERS = Set.of("burnin", "rescue");
 
     /** The name and body of the call that tells the daemon how an order went. */
     private record Outcome(String call, KeyValues body) {}
@@ -42,6 +49,7 @@ final class SimulatedInstaller {
     private final String id = UUID.randomUUID().toString();
     private final InstallerLog log;
     private boolean working;
+    private boolean unreadable;
 
     SimulatedInstaller(MachineBoot boot, BootMode mode, KeyValues commandLine) {
         this.boot = boot;
@@ -56,12 +64,20 @@ final class SimulatedInstaller {
         Future<?> online = commandLine.all("ingot.address").isEmpty()
                 ? boot.retry(MachineBoot.FOR_EVER, dhcp::lease)
                 : Future.succeededFuture();
-        online.compose(lease -> {
-                    log.say("reporting " + visibleDisks().size() + " disk(s)");
-                    return ask("report", report(), FIRST_ORDERS);
-                })
-                .compose(this::obey)
+        online.compose(lease -> reportAndObey())
                 .onSuccess(last -> boot.act(last.one("order").equals("poweroff") ? machine::shutDown : machine::reset));
+    }
+
+    /** Returns the final order that ends this boot. */
+    private Future<KeyValues> reportAndObey() {
+        log.say("reporting " + visibleDisks().size() + " disk(s)");
+        KeyValues report = report();
+        return ask("report", () -> report, order -> FIRST_ORDERS.contains(order) || needsToolkit(order))
+                .compose(this::obey);
+    }
+
+    private boolean needsToolkit(String order) {
+        return hasAbilities() && TOOLKIT_ORDERS.contains(order);
     }
 
     private Mac port() {
@@ -83,7 +99,7 @@ final class SimulatedInstaller {
         // A kernel sees a little less memory than is installed.
         report.add("manufacturer", hardware.manufacturer())
                 .add("model", hardware.model())
-                .add("bios", BiosChip.VERSION)
+                .add("bios", machine.firmware().biosVersion())
                 .add("cpus", hardware.cpus())
                 .add("memory", requireNonNull(hardware.memoryGiB()) * 1024 - 900);
         hardware.macs().forEach(mac -> report.add("mac", mac));
@@ -120,11 +136,73 @@ final class SimulatedInstaller {
     /** Carries out the order, and returns the final order that ends this boot. */
     private Future<KeyValues> obey(KeyValues order) {
         if (LAST_ORDERS.contains(order.one("order"))) return Future.succeededFuture(order);
+        if (needsToolkit(order.one("order"))) return withToolkit(order);
         working = true;
         heartbeat();
-        return carryOut(order)
-                .onComplete(over -> working = false)
-                .compose(outcome -> log.flush().compose(flushed -> ask(outcome.call(), outcome.body(), LAST_ORDERS)));
+        return carryOut(order).onComplete(over -> working = false).compose(this::conclude);
+    }
+
+    private Future<KeyValues> conclude(Outcome outcome) {
+        return log.flush().compose(flushed -> ask(outcome.call(), outcome::body, LAST_ORDERS::contains));
+    }
+
+    private Future<KeyValues> withToolkit(KeyValues order) {
+        String digest = order.one("toolkit.sha256");
+        if (digest.isEmpty()) return lacksToolkit("The daemon's boot files have no toolkit for this machine.");
+        return boot.retry(TOOLKIT_TRIES, () -> new WebClient(boot).sha256(order.one("toolkit.url")))
+                .transform(got -> {
+                    if (got.failed())
+                        return lacksToolkit(
+                                "The toolkit did not come: " + got.cause().getMessage() + ".");
+                    if (!got.result().equals(digest)) return lacksToolkit("The toolkit has the wrong checksum.");
+                    return order.one("order").equals("rescue")
+                            ? rescue(order)
+                            : burnIn(Duration.ofSeconds(Long.parseLong(order.one("seconds"))));
+                });
+    }
+
+    private Future<KeyValues> lacksToolkit(String detail) {
+        return failed("download", detail, false).compose(this::conclude);
+    }
+
+    private Future<KeyValues> burnIn(Duration duration) {
+        log.say("testing the hardware for " + duration.toSeconds() + " seconds");
+        unreadable = false;
+        long began = System.nanoTime();
+        Supplier<KeyValues> progress = () -> burning((System.nanoTime() - began) / 10_000 / duration.toMillis());
+        return ask("burning", progress, order -> order.equals("done") || LAST_ORDERS.contains(order))
+                .compose(order -> order.one("order").equals("done") ? reportAndObey() : Future.succeededFuture(order));
+    }
+
+    private KeyValues burning(long percent) {
+        if (percent >= 50 && machine.has(Fault.READ_ERROR) && !visibleDisks().isEmpty()) unreadable = true;
+        if (!unreadable) return body().add("percent", Math.min(percent, 100));
+        SimulatedDisk disk = machine.disks().get(0);
+        return body().add("percent", 100)
+                .add(
+                        "fault",
+                        "The disk %s (%s) can't be read at 512 MiB: Input/output error."
+                                .formatted(disk.serial(), disk.name()));
+    }
+
+    /** Starts the rescue system. No order ends it, so the result never completes. */
+    private Future<KeyValues> rescue(KeyValues order) {
+        if (order.all("key").isEmpty())
+            return failed("write", "The rescue system has no key to let in.", false)
+                    .compose(this::conclude);
+        String fingerprint = "SHA256:"
+                + Base64.getEncoder()
+                        .withoutPadding()
+                        .encodeToString(HexFormat.of().parseHex(Digests.sha256(id)));
+        log.say("the rescue system takes SSH logins as root, and its host key is " + fingerprint);
+        keepRescuing(body().add("fingerprint", fingerprint).text());
+        return Promise.<KeyValues>promise().future();
+    }
+
+    private void keepRescuing(String body) {
+        boot.retry(MachineBoot.FOR_EVER, () -> call("rescuing", body))
+                .compose(sent -> boot.pause(boot.lan.pace.retry().multipliedBy(RETRIES_PER_HEARTBEAT)))
+                .onSuccess(over -> keepRescuing(body));
     }
 
     private Future<Outcome> carryOut(KeyValues order) {
@@ -241,12 +319,12 @@ final class SimulatedInstaller {
                 .onSuccess(over -> heartbeat());
     }
 
-    /** Repeats the call until the daemon answers with one of the given orders. */
-    private Future<KeyValues> ask(String name, KeyValues body, Set<String> orders) {
+    /** Repeats the call until the daemon answers with an awaited order. */
+    private Future<KeyValues> ask(String name, Supplier<KeyValues> body, Predicate<String> awaited) {
         return boot.retry(
                 MachineBoot.FOR_EVER,
-                () -> call(name, body.text())
-                        .compose(reply -> orders.contains(reply.one("order"))
+                () -> call(name, body.get().text())
+                        .compose(reply -> awaited.test(reply.one("order"))
                                 ? Future.succeededFuture(reply)
                                 : Future.failedFuture("told to wait")));
     }

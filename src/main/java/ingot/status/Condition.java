@@ -16,6 +16,7 @@ public record Condition(String type, Reason reason, String message, String remed
     public static final String BMC_REACHABLE = "BmcReachable";
     public static final String HEALTHY = "Healthy";
     public static final String BIOS_CURRENT = "BiosCurrent";
+    public static final String FIRMWARE_CURRENT = "FirmwareCurrent";
     public static final String PASSWORD_CURRENT = "PasswordCurrent";
     public static final String UP_TO_DATE = "UpToDate";
     public static final String RECORD_VERIFIED = "RecordVerified";

@@ -35,6 +35,10 @@ public enum Reason {
             Kind.UNDER_WAY, "Wait, or look at that object with the kubeconfig from: ingot kubeconfig {cluster}"),
     WAITING_FOR_TURN(Kind.UNDER_WAY, "Wait, or raise maxUnavailable."),
     DRAINING(Kind.UNDER_WAY, "Wait; ingot stops the host only once its pods have left."),
+    REBOOTING(Kind.UNDER_WAY, "Wait, or follow the restart with: ingot console {host}"),
+    BURNING_IN(Kind.UNDER_WAY, "Wait, or follow the test with: ingot logs {host}"),
+    WAITING_FOR_BURN_IN(Kind.UNDER_WAY, "Wait, or raise maxBurningIn in the Fleet if the rack's power allows that."),
+    FLASHING(Kind.UNDER_WAY, "Wait, and leave the power of the machine and of its BMC alone."),
     BMC_NAME_NOT_RESOLVED(Kind.FAULT, "Correct bmc.address in {file}, or add the name to the daemon's DNS."),
     BMC_CONNECTION_REFUSED(
             Kind.FAULT,
@@ -96,6 +100,7 @@ public enum Reason {
     ERASE_FAILED(Kind.FAULT, "Read the installer's output (ingot logs {host}). Destroy a disk that can't be erased."),
     INSTALL_TIMED_OUT(
             Kind.FAULT, "Read the installer's output (ingot logs {host}), or raise timeouts.install in the Fleet."),
+    BURN_IN_FAILED(Kind.FAULT, "Replace the part that the message names. The test's output is in: ingot logs {host}"),
     INSTALLED_NEVER_BOOTED(
             Kind.FAULT,
             "Check that the image has curl and cloud-init or Ignition, and suits the boot mode: ingot console {host}"),
@@ -147,6 +152,8 @@ public enum Reason {
             Kind.OURS,
             "Correct image.url or image.checksum in the profile, or bring the server that they name back up."),
     IMAGE_CHECKSUM_WRONG(Kind.OURS, "Correct image.checksum in the profile, or replace the image."),
+    FIRMWARE_FILE_UNUSABLE(
+            Kind.OURS, "Correct url or checksum under firmware in the profile, or bring their server back up."),
     IMAGE_UNSUPPORTED(Kind.OURS, "Point the profile at a whole disk image, raw or qcow2: plain, gz, xz, zst or bz2."),
     BOOT_SERVICE_OFF(
             Kind.OURS,
@@ -280,7 +287,7 @@ public enum Reason {
     BUDGET_SPENT(Kind.NEEDS_PERSON, "Fix, uncordon, reinstall or exclude those hosts, or raise maxUnavailable."),
     ROLL_HALTED(
             Kind.NEEDS_PERSON,
-            "See why that host failed (ingot status). Revert the change, which repairs that host, or push a fix. Excluding that host lets the roll go on."),
+            "See why that host failed (ingot status), and follow its remedy. After a bad image, a revert repairs that host. Excluding that host lets the others go on."),
     SOLE_CONTROL_PLANE(
             Kind.NEEDS_PERSON,
             "Add two control-plane hosts first, or change this host by hand. To switch it off regardless, set drain: false in {file}."),
@@ -295,10 +302,20 @@ public enum Reason {
             "Set kubeadm.version to the version that the control plane runs, and use an image with that version."),
     CONTROL_PLANE_OLDER(
             Kind.NEEDS_PERSON, "Upgrade the control plane first, by a roll or by hand, or set kubeadm.version back."),
+    HOST_NOT_BACK(
+            Kind.NEEDS_PERSON,
+            "See where the host is stuck: ingot console {host}. Mend it, or run ingot rescue {host} or ingot reinstall {host}. To let the other restarts go on, exclude the host, or if it runs well: ingot retry {host}"),
+    RESCUE_ENDED(
+            Kind.NEEDS_PERSON,
+            "To start the rescue system again, run ingot reboot {host}. To boot the disk, run: ingot rescue --end {host}"),
+    FLASH_FAILED(
+            Kind.NEEDS_PERSON,
+            "Read the BMC's log (ingot diag {host}). Declare another file or version, or flash the same file once more with ingot retry {host}. Excluding the host lets the others go on."),
     INVALID_DOCUMENT(Kind.NEEDS_PERSON, "Fix that line; ingot validate lists every problem."),
 
     DECLARED_OFF(Kind.AS_DECLARED, "Set power: on in {file} to install the host."),
     PAUSED(Kind.AS_DECLARED, "Remove state: paused from {file} to go on."),
+    RESCUING(Kind.AS_DECLARED, "When you have finished, boot the disk again with: ingot rescue --end {host}"),
     EXCLUDED_BY_HAND(Kind.AS_DECLARED, "Readmit the host by deleting its exclusion: ingot readmit {host}"),
     NOT_DECLARED(Kind.AS_DECLARED, "Declare the host again to manage it. To drop its record, run: ingot forget {host}"),
     RETIRED(
@@ -307,7 +324,10 @@ public enum Reason {
     NOTHING_TO_ERASE(
             Kind.AS_DECLARED,
             "Remove the host from the repository. To erase it, set state: adopted in {file} first, then retire it."),
-    BIOS_STAGED(Kind.AS_DECLARED, "Reboot the host when it suits you, or set power: off and then power: on in {file}."),
+    BIOS_STAGED(Kind.AS_DECLARED, "The next restart applies the settings. When it suits you, run: ingot reboot {host}"),
+    FIRMWARE_DIFFERS(
+            Kind.AS_DECLARED,
+            "Update the firmware by hand, or give it a model, a url and a checksum under firmware in the host's profile."),
     OUTSIDE_WINDOW(Kind.AS_DECLARED, "Wait for the next window, or change maintenanceWindows in the Fleet."),
     VERSION_CHANGED(
             Kind.AS_DECLARED,

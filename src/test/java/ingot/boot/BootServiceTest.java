@@ -39,6 +39,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Base64;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -197,6 +198,10 @@ class BootServiceTest extends ServedFixture {
         Path file = dir.resolve(AbilityNames.FILE_NAME);
         Files.write(file, Files.readAllBytes(Path.of("deploy/installer/root/ingot/abilities")));
         assertEquals(new BootSetup(Set.of(InstallerAbility.values()), "127.0.0.1", Set.of()), service.setup());
+        Files.delete(dir.resolve("toolkit"));
+        assertEquals(
+                EnumSet.complementOf(EnumSet.of(InstallerAbility.BURNIN, InstallerAbility.RESCUE)),
+                service.setup().abilities());
         Files.writeString(file, "mark\nfrom-a-later-release\n");
         assertEquals(Set.of(InstallerAbility.MARK), service.setup().abilities());
         Files.delete(file);

@@ -1,14 +1,10 @@
 package ingot.boot;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.nio.file.Path;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,31 +15,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  */
 @Tag("outside")
 @Timeout(60)
-class InstallerDisksTest {
-    @TempDir
-    Path dir;
-
-    /** Runs the script, checks that it ends with status 0, and returns what it printed. */
-    private String run(String script) throws Exception {
-        Path bench = Path.of("src/test/resources/ingot/boot/installer-bench.sh").toAbsolutePath();
-        var builder = new ProcessBuilder("sh", "-c", ". \"$0\"\n" + script, bench.toString())
-                .directory(dir.toFile())
-                .redirectErrorStream(true);
-        builder.environment()
-                .put(
-                        "SCRIPTS",
-                        Path.of("deploy/installer/root/ingot").toAbsolutePath().toString());
-        Process process = builder.start();
-        String output = new String(process.getInputStream().readAllBytes(), UTF_8);
-        assertEquals(0, process.waitFor(), output);
-        return output;
-    }
-
-    private void assertPrints(String script, String... parts) throws Exception {
-        String output = run(script);
-        for (String part : parts) assertTrue(output.contains(part), part + " is not in:\n" + output);
-    }
-
+class InstallerDisksTest extends OnInstallerBench {
     @ParameterizedTest
     @ValueSource(ints = {512, 4096})
     void writesOverACorruptTableAndMovesTheBackupGptToTheEnd(int sector) throws Exception {

@@ -6,6 +6,7 @@ import ingot.boot.harness.FakeHosts;
 import ingot.boot.harness.Run;
 import ingot.boot.harness.ServedFixture;
 import ingot.boot.harness.Waits;
+import ingot.boot.image.FirmwareCache;
 import ingot.boot.image.ImageCache;
 import ingot.fleet.Network;
 import ingot.simulator.Placeholders;
@@ -243,8 +244,10 @@ class RealDhcpTest {
                     BootSettings.TFTP_BLOCK_SIZE,
                     floating ? new BootSettings.Advertised("192.0.2.10", 8081) : null);
             int status = 1;
-            try (var images = new ImageCache(Path.of("cache"))) {
-                Waits.result(BootService.start(Vertx.vertx(), settings, hosts, images, ServedFixture.newKey()));
+            try (var images = new ImageCache(Path.of("cache"));
+                    var firmware = new FirmwareCache(Path.of("firmware"), images, path -> null)) {
+                Waits.result(
+                        BootService.start(Vertx.vertx(), settings, hosts, images, firmware, ServedFixture.newKey()));
                 status = new ProcessBuilder("sh", "script").inheritIO().start().waitFor();
             } catch (RuntimeException e) {
                 System.out.println(e);

@@ -78,7 +78,7 @@ class ConsoleCapturesTest {
     @Test
     void theConsoleIsFreedEvenIfNoEventSaysThatTheAttemptHasEnded(@TempDir Path dir) {
         try (var logs = new HostLogs(new LogFiles(dir, 0), notice -> {})) {
-            var captures = new ConsoleCaptures(consoles, logs);
+            var captures = new ConsoleCaptures(consoles, logs, host -> CompletableFuture.completedStage(true));
             captures.accept(
                     new HostEvent.StatusChanged(new Transition("a", HostRecord.NEW, installing(), Instant.EPOCH)));
             // The first records are older than the event, and the last are newer.
@@ -100,7 +100,7 @@ class ConsoleCapturesTest {
         failed.failure = new Failure(
                 Reason.SET_UP_FAILED, "", Milestone.JOINED, 1, 1, Instant.EPOCH, false, false, null, List.of());
         try (var logs = new HostLogs(new LogFiles(dir, 0), notice -> {})) {
-            var captures = new ConsoleCaptures(consoles, logs);
+            var captures = new ConsoleCaptures(consoles, logs, host -> CompletableFuture.completedStage(true));
             captures.accept(
                     new HostEvent.StatusChanged(new Transition("a", HostRecord.NEW, installing(), Instant.EPOCH)));
             for (String piece : List.of("Loading Linux\n[ 9.1] cloud-", "init[612]: + login hunter2\n"))

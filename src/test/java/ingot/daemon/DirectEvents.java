@@ -4,6 +4,8 @@ import ingot.reconcile.Listener;
 import ingot.reconcile.Meter;
 import ingot.status.Transition;
 import io.vertx.core.Vertx;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 
 /** Stands in for {@link DaemonEvents} where Quarkus does not run. It calls the consumers on the sender's thread. */
@@ -16,8 +18,19 @@ public final class DirectEvents implements EventChannel {
     }
 
     public static Provisioner startProvisioner(DaemonSettings settings, Vertx vertx, Listener listener, Meter meter) {
+        return startProvisioner(settings, vertx, listener, meter, () -> true);
+    }
+
+    /** Starts a provisioner that decides nothing and sends nothing to a BMC once {@code alive} is false. */
+    public static Provisioner startProvisioner(
+            DaemonSettings settings, Vertx vertx, Listener listener, Meter meter, BooleanSupplier alive) {
         return Provisioner.start(
-                settings, DataDirectory.open(settings), vertx, new DirectEvents(listener), meter, () -> true);
+                settings, DataDirectory.open(settings), vertx, new DirectEvents(listener), meter, alive);
+    }
+
+    /** Closes a provisioner without its last logouts and its last push. */
+    public static void abandon(Provisioner provisioner) {
+        provisioner.close(() -> CompletableFuture.completedFuture(null));
     }
 
     @Override

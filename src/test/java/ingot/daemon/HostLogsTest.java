@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -140,7 +141,7 @@ class HostLogsTest {
     @Test
     void noHostIsRememberedOnceTheEarlierAttemptsAreTakenUp() {
         try (HostLogs logs = open(0)) {
-            var captures = new ConsoleCaptures(null, logs);
+            var captures = new ConsoleCaptures(null, logs, host -> CompletableFuture.completedStage(false));
             captures.follow(new Transition("before", HostRecord.NEW, HostRecord.NEW, Instant.EPOCH));
             captures.resume(Map.of());
             captures.follow(new Transition("after", HostRecord.NEW, HostRecord.NEW, Instant.EPOCH));

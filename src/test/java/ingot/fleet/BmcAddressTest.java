@@ -4,8 +4,10 @@ import static ingot.fleet.harness.Repo.assertHosts;
 import static ingot.fleet.harness.Repo.assertOneProblem;
 import static ingot.fleet.harness.Repo.document;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
+import ingot.decide.drift.InputDigests;
 import ingot.fleet.BmcAddress.BootMethod;
 import ingot.fleet.harness.Repo;
 import ingot.fleet.syntax.InvalidValue;
@@ -142,6 +144,48 @@ class BmcAddressTest {
     @CsvSource({"cipherSuite: 0, write 17 or 3", "commandGap: 11s, up to 10s", "commandGap: 5, like 500ms"})
     void refusesIpmiSettingsThatCannotWork(String setting, String advice) {
         assertOneProblem(read("", "bmc: {address: a, ipmi: {" + setting + "}}"), "n0.yaml:6", advice);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "redfish://a:8443/redfish/v1/Systems/1, ipmi, ipmi://a:623",
+        "'redfish://[2001:db8::1]', ipmi, 'ipmi://[2001:db8::1]:623'",
+        "redfish://a, ipmi://B:6230, ipmi://b:6230",
+        "ipmi://a:6230, ipmi, ipmi://a:6230",
+        "ipmi://a, ipmi://b, ipmi://b:623"
+    })
+    void readsTheConsoleAndLeavesItOutOfTheDigests(String address, String console, String expected) {
+        DesiredState with = read("", "bmc: {address: \"%s\", console: \"%s\"}".formatted(address, console));
+        DesiredState without = read("", "bmc: {address: \"%s\"}".formatted(address));
+        assertEquals(expected, String.valueOf(with.hosts().get("n0").bmc().console()));
+        assertEquals(
+                InputDigests.ofDocuments(without.hosts().get("n0"), without),
+                InputDigests.ofDocuments(with.hosts().get("n0"), with));
+    }
+
+    @Test
+    void hostDefaultsCanGiveTheConsole() {
+        DesiredState state = new Repo()
+                .with("fleet.yaml", Repo.fleet("hostDefaults: {bmc: {credentials: bmc, console: ipmi}}"))
+                .with("n0.yaml", document("Host", "n0", "bmc: {address: \"redfish://a\"}"))
+                .read();
+        assertEquals(
+                "ipmi://a:623", String.valueOf(state.hosts().get("n0").bmc().console()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "none, write ipmi for the host of bmc.address",
+        "redfish://a, or ipmi://HOST[:PORT]",
+        "ipmi://, is not a console",
+        "ipmi://a:70000, is not a console",
+        "ipmi://a/sol, is not a console",
+        "ipmi://root:hunter2@a, contains a login"
+    })
+    void refusesAConsoleThatIsNoIpmiAddress(String console, String advice) {
+        DesiredState state = read("", "bmc: {address: \"redfish://a\", console: \"" + console + "\"}");
+        assertOneProblem(state, "n0.yaml:6", advice);
+        assertFalse(state.problems().toString().contains("hunter2"));
     }
 
     @Test

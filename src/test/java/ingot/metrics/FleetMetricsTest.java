@@ -16,6 +16,8 @@ import ingot.status.cluster.ClusterStage;
 import ingot.status.host.DeclaredSpec;
 import ingot.status.host.Excluded;
 import ingot.status.host.Failure;
+import ingot.status.host.FirmwareVersions;
+import ingot.status.host.Hardware;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Milestone;
@@ -40,7 +42,7 @@ class FleetMetricsTest {
     private final SortedMap<String, ClusterRecord> clusters = new TreeMap<>();
 
     FleetMetricsTest() {
-        ready("sound", host -> {});
+        ready("sound", host -> host.firmware = new FirmwareVersions("2.4.1", null));
         ready("deaf", host -> {
             host.power = Power.UNKNOWN;
             host.condition(
@@ -191,6 +193,56 @@ class FleetMetricsTest {
         for (int i = 0; i < 10_000; i++) ready("node-" + i, host -> {});
         before.replaceAll((wanted, series) -> served(wanted).lines("ingot_").size() - series);
         assertEquals(Map.of(HostSeries.ALL, 20_000, HostSeries.PROBLEMS, 0, HostSeries.NONE, 0), before);
+    }
+
+    @Test
+    void countsMaintenanceOnceWhetherItIsAReasonOrACondition() {
+        var flashing = new Condition(Condition.FIRMWARE_CURRENT, Reason.FLASHING, "", "");
+        ready("running", host -> host.conditions = List.of(flashing));
+        ready("stopped", host -> {
+            host.reason = Reason.FLASHING;
+            host.conditions = List.of(flashing);
+        });
+        ready("rescued", host -> host.reason = Reason.RESCUING);
+        assertEquals(
+                List.of(
+                        "ingot_hosts_in_maintenance{reason=\"BurningIn\"} 0.0",
+                        "ingot_hosts_in_maintenance{reason=\"Flashing\"} 2.0",
+                        "ingot_hosts_in_maintenance{reason=\"Rebooting\"} 0.0",
+                        "ingot_hosts_in_maintenance{reason=\"Rescuing\"} 1.0"),
+                served(HostSeries.NONE).lines("ingot_hosts_in_maintenance"));
+    }
+
+    private void firmware(String name, String model, String bios, String bmc) {
+        ready(name, host -> {
+            host.hardware = new Hardware(null, model, null, null, null, null, List.of(), List.of());
+            host.firmware = new FirmwareVersions(bios, bmc);
+        });
+    }
+
+    @Test
+    void countsFirmwareByModelPartAndVersion() {
+        firmware("a", "R650", "1.9", "7.10");
+        firmware("b", "R650", "1.9", "7.\"\n\033" + "x".repeat(5000));
+        assertEquals(
+                List.of(
+                        "{model=\"\",part=\"bios\",version=\"2.4.1\"} 1.0",
+                        "{model=\"R650\",part=\"bios\",version=\"1.9\"} 2.0",
+                        "{model=\"R650\",part=\"bmc\",version=\"7.10\"} 1.0",
+                        "{model=\"R650\",part=\"bmc\",version=\"7.\\\" " + "x".repeat(59) + "\"} 1.0"),
+                served(HostSeries.NONE).lines("ingot_hosts_with_firmware").stream()
+                        .map(line -> line.substring(line.indexOf('{')))
+                        .toList());
+    }
+
+    @Test
+    void firmwareThatDiffersOnEveryHostMakesFewSeriesAndIsAllCounted() {
+        for (int i = 0; i < 1000; i++) firmware("odd-" + i, "A" + i, "1", "2");
+        for (int i = 0; i < 2; i++) firmware("usual-" + i, "Z", "1", "2");
+        Served served = served(HostSeries.NONE);
+        assertEquals(202, served.lines("ingot_hosts_with_firmware").size());
+        assertEquals(2005, served.sum("ingot_hosts_with_firmware"));
+        assertEquals(4, served.sum("ingot_hosts_with_firmware{model=\"Z\""));
     }
 
     @Test

@@ -12,6 +12,7 @@ import ingot.git.GitStore;
 import ingot.git.checkout.WorkTree;
 import ingot.secrets.DirectorySecrets;
 import ingot.secrets.Key;
+import ingot.simulation.world.ModelFirmwareFiles;
 import ingot.status.report.BootSetup;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
@@ -85,6 +86,7 @@ class SteppedClockTest {
                     key,
                     key,
                     images,
+                    new ModelFirmwareFiles(),
                     noting(Clusters.class),
                     () -> null,
                     () -> BootSetup.NONE,

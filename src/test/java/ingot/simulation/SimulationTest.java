@@ -23,6 +23,10 @@ class SimulationTest {
     private long inspections;
     private long passwords;
     private long learntPorts;
+    private long reboots;
+    private long rescues;
+    private long burnIns;
+    private long flashes;
 
     @Test
     @Tag("long")
@@ -38,9 +42,23 @@ class SimulationTest {
         System.out.printf(
                 "So were %d of discovery's logins, %d inspections, %d new passwords and %d installs on learnt ports.%n",
                 logins, inspections, passwords, learntPorts);
+        System.out.printf(
+                "So were %d reboots, %d rescues, %d burn-ins and %d flashes.%n", reboots, rescues, burnIns, flashes);
         assertTrue(
                 seeds < 100
-                        || LongStream.of(wipes, stops, restores, wills, logins, inspections, passwords, learntPorts)
+                        || LongStream.of(
+                                        wipes,
+                                        stops,
+                                        restores,
+                                        wills,
+                                        logins,
+                                        inspections,
+                                        passwords,
+                                        learntPorts,
+                                        reboots,
+                                        rescues,
+                                        burnIns,
+                                        flashes)
                                 .allMatch(count -> count > 0),
                 "The stories no longer reach all that is judged.");
     }
@@ -50,6 +68,10 @@ class SimulationTest {
         stops += story.world().oracle.stops.judged;
         restores += story.world().oracle.restores.judged;
         wills += story.plannedWills;
+        reboots += story.world().restartOracle.reboots;
+        rescues += story.world().restartOracle.rescues;
+        burnIns += story.world().burnInOracle.judged;
+        flashes += story.world().flashOracle.judged;
         logins += story.world().discoveryOracle.logins;
         inspections += story.world().discoveryOracle.inspections;
         passwords += story.world().passwordOracle.judged;

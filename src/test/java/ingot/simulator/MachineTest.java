@@ -130,6 +130,78 @@ class MachineTest extends ServedFixture {
                 tlsKey);
     }
 
+    private <T extends Call> List<T> calls(Class<T> kind) {
+        return hosts.calls.stream().filter(kind::isInstance).map(kind::cast).toList();
+    }
+
+    /** Orders a burn-in, and once that has ended, an install or a power-off. */
+    private Order burnInFirst(String attempt, Call call) {
+        if (call instanceof Call.Burning burning) {
+            if (!burning.faults().isEmpty()) return new Order.PowerOff();
+            return burning.percent() == 100 ? new Order.Done() : new Order.Wait();
+        }
+        return calls(Call.Burning.class).isEmpty()
+                ? new Order.BurnIn(Duration.ofSeconds(1), Architecture.X86_64)
+                : install(attempt, call);
+    }
+
+    @Test
+    void burnsInAndThenReportsAgainInTheSameBoot() {
+        hosts.orders = this::burnInFirst;
+        readyToInstall().setPower(true);
+        until("called home", () -> heard.contains("1"));
+        String boot = calls(Call.Report.class).get(0).boot();
+        assertEquals(
+                List.of(boot, boot),
+                calls(Call.Report.class).stream().map(Call::boot).toList());
+        List<Call.Burning> progress = calls(Call.Burning.class);
+        assertEquals(new Call.Burning(boot, 100, List.of()), progress.get(progress.size() - 1));
+    }
+
+    @Test
+    void aBurnInNamesTheDiskThatCannotBeRead() {
+        hosts.orders = this::burnInFirst;
+        Machine machine = readyToInstall();
+        machine.set(Fault.READ_ERROR);
+        machine.setPower(true);
+        until("switched off", () -> !machine.isOn());
+        assertEquals(
+                List.of("The disk DISK00001A (/dev/sda) can't be read at 512 MiB: Input/output error."),
+                calls(Call.Burning.class).stream()
+                        .flatMap(call -> call.faults().stream())
+                        .toList());
+        assertEquals(List.of(0, 0, 0), writeCounts(machine.disks().get(0)));
+    }
+
+    @Test
+    void aRescueSystemKeepsCallingWhateverItIsTold() {
+        hosts.orders = (attempt, call) -> call instanceof Call.Report
+                ? new Order.Rescue(List.of("ssh-ed25519 AAAA"), Architecture.X86_64)
+                : new Order.Unknown();
+        Machine machine = readyToInstall();
+        machine.setPower(true);
+        until("called twice", () -> calls(Call.Rescuing.class).size() >= 2);
+        assertEquals(1, Set.copyOf(calls(Call.Rescuing.class)).size());
+        assertEquals(new Machine.Counts(1, 1, 0), machine.counts());
+    }
+
+    @Test
+    void aMissingToolkitFailsTheOrderWithNoDiskTouched() {
+        hosts.orders = (attempt, call) -> call instanceof Call.Report
+                ? new Order.Rescue(List.of("ssh-ed25519 AAAA"), Architecture.AARCH64)
+                : new Order.PowerOff();
+        Machine machine = readyToInstall();
+        machine.setPower(true);
+        until("switched off", () -> !machine.isOn());
+        assertEquals(
+                List.of(new Call.Failed(
+                        calls(Call.Report.class).get(0).boot(),
+                        Call.Cause.DOWNLOAD,
+                        "The daemon's boot files have no toolkit for this machine.",
+                        false)),
+                calls(Call.Failed.class));
+    }
+
     @Test
     void installsOnceAndThenBootsItsDisk() {
         Machine machine = readyToInstall();

@@ -1,8 +1,10 @@
 package ingot.simulator;
 
 import ingot.simulator.Chassis.BootOverride;
+import ingot.simulator.flash.FlashChips;
 import ingot.status.host.Hardware;
 import ingot.status.host.Hardware.Drive;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.Set;
@@ -28,6 +30,7 @@ public final class TestChassis implements Chassis {
     public volatile BooleanSupplier loss = () -> false;
     private final List<Consumer<byte[]>> consoles = new CopyOnWriteArrayList<>();
     private final BiosChip bios = new BiosChip();
+    private final FlashChips firmware = new FlashChips(new Pace(Duration.ZERO, Duration.ofMillis(1), Duration.ZERO));
     private volatile boolean on;
     private volatile @Nullable BootOverride override;
 
@@ -64,7 +67,9 @@ public final class TestChassis implements Chassis {
     @Override
     public void setPower(boolean on) {
         this.on = on;
-        if (on) override = null;
+        if (!on) return;
+        override = null;
+        firmware.boot(() -> {});
     }
 
     @Override
@@ -91,5 +96,10 @@ public final class TestChassis implements Chassis {
     @Override
     public BiosChip bios() {
         return bios;
+    }
+
+    @Override
+    public FlashChips firmware() {
+        return firmware;
     }
 }

@@ -17,8 +17,8 @@ import java.util.regex.Pattern;
  */
 final class BmcRecording {
     private static final int MOST_RESOURCES = 500;
-    private static final Pattern WANTED = Pattern.compile(
-            "(?i)/redfish/v1/((Systems|Chassis)(/.*)?|Managers(/[^/]*(/(VirtualMedia|LogServices|VM\\d*)(/.*)?)?)?/?)");
+    private static final Pattern WANTED = Pattern.compile("(?i)/redfish/v1/(UpdateService/?|(Systems|Chassis)(/.*)?"
+            + "|Managers(/[^/]*(/(VirtualMedia|LogServices|VM\\d*)(/.*)?)?)?/?)");
 
     /** These parts are large, or are about people and keys, and the driver reads none of them but the logs. */
     private static final Pattern UNWANTED = Pattern.compile(

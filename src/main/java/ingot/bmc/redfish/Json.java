@@ -11,8 +11,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** Reads Redfish JSON, in which anything may be missing, null or of the wrong type. */
-final class Json {
-    static final JsonNode MISSING = MissingNode.getInstance();
+public final class Json {
+    public static final JsonNode MISSING = MissingNode.getInstance();
 
     private static final ObjectMapper MAPPER = new ObjectMapper();
     private static final Pattern UNPRINTABLE = Pattern.compile("[\\p{Cc}\\p{Cf}\\p{Zl}\\p{Zp}]+");
@@ -28,30 +28,30 @@ final class Json {
         }
     }
 
-    static ObjectNode object() {
+    public static ObjectNode object() {
         return MAPPER.createObjectNode();
     }
 
     /** Returns the link in a reference, or an empty string if it has none. */
-    static String link(JsonNode reference) {
+    public static String link(JsonNode reference) {
         return reference.path("@odata.id").asText("");
     }
 
     /** Returns the last segment of a reference's link. */
-    static String id(JsonNode reference) {
+    public static String id(JsonNode reference) {
         String link = withoutSlash(link(reference));
         return link.substring(link.lastIndexOf('/') + 1);
     }
 
-    static String withoutSlash(String path) {
+    public static String withoutSlash(String path) {
         return path.endsWith("/") ? path.substring(0, path.length() - 1) : path;
     }
 
-    static List<JsonNode> elements(JsonNode array) {
+    public static List<JsonNode> elements(JsonNode array) {
         return array.isArray() ? array.valueStream().toList() : List.of();
     }
 
-    static List<String> strings(JsonNode array) {
+    public static List<String> strings(JsonNode array) {
         return elements(array).stream().map(JsonNode::asText).toList();
     }
 
@@ -59,7 +59,7 @@ final class Json {
      * Returns the start of the text in lower case. The text is cut first, because the JDK takes quadratic time to
      * change the case of some letters.
      */
-    static String lowerCase(String text) {
+    public static String lowerCase(String text) {
         return text.substring(0, Math.min(text.length(), LONGEST_TEXT)).toLowerCase(Locale.ROOT);
     }
 

@@ -62,13 +62,6 @@ record PowerSwitch(Systems systems, Resources resources, RedfishWrites writes) {
     }
 
     private Future<List<String>> allowed(JsonNode action) {
-        List<String> inline = Json.strings(action.path("ResetType@Redfish.AllowableValues"));
-        if (!inline.isEmpty()) return Future.succeededFuture(inline);
-        return resources
-                .optional(action.path("@Redfish.ActionInfo").asText(""))
-                .map(info -> Json.elements(info.path("Parameters")).stream()
-                        .filter(parameter -> parameter.path("Name").asText().equals("ResetType"))
-                        .flatMap(parameter -> Json.strings(parameter.path("AllowableValues")).stream())
-                        .toList());
+        return resources.allowed(action, "ResetType");
     }
 }

@@ -4,9 +4,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
 import ingot.bmc.Diagnosis;
+import ingot.bmc.FirmwareFile;
 import ingot.bmc.SerialConsole;
+import ingot.bmc.redfish.update.BmcRestart;
+import ingot.bmc.redfish.update.FirmwareUpdates;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
+import ingot.fleet.FirmwareSpec;
 import ingot.secrets.Credentials;
 import ingot.status.report.BiosReading;
 import ingot.status.report.BmcFault;
@@ -14,6 +18,7 @@ import ingot.status.report.BmcFault.Kind;
 import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
 import ingot.status.report.PowerAndHealth;
+import ingot.status.report.UpdateStatus;
 import io.vertx.core.Context;
 import io.vertx.core.Future;
 import java.net.URI;
@@ -26,6 +31,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Carries out the {@link Bmc} operations on one system of a Redfish BMC. Calls run one at a time and all their steps
@@ -43,6 +49,8 @@ final class RedfishDriver implements Bmc {
     private final VirtualMedia media;
     private final BiosSettings bios;
     private final PasswordChange passwordChange;
+    private final BmcRestart restart;
+    private final FirmwareUpdates updates;
     private final Runnable onClose;
     private int failedInventories;
     private Future<?> lastCall = Future.succeededFuture();
@@ -68,6 +76,9 @@ final class RedfishDriver implements Bmc {
         boot = new BootOverride(systems, resources, writes, spec.tuning().cdTarget());
         media = new VirtualMedia(http, session, systems, resources, writes);
         passwordChange = new PasswordChange(http, session, resources, writes, credentials);
+        var client = new RedfishClient(http, session, systems, resources, writes);
+        restart = new BmcRestart(client, timing.request(), timing.clock());
+        updates = new FirmwareUpdates(client, restart, context.owner().fileSystem(), timing.clock());
     }
 
     @Override
@@ -152,6 +163,26 @@ final class RedfishDriver implements Bmc {
     }
 
     @Override
+    public CompletionStage<UpdateStatus> updateReadiness(FirmwareSpec.Part part, FirmwareFile file) {
+        return call(() -> updates.readiness(part, file));
+    }
+
+    @Override
+    public CompletionStage<UpdateStatus> flash(FirmwareSpec.Part part, FirmwareFile file) {
+        return call(() -> updates.flash(part, file));
+    }
+
+    @Override
+    public CompletionStage<UpdateStatus> updateStatus(@Nullable String task, String baseline) {
+        return call(() -> updates.status(task, baseline));
+    }
+
+    @Override
+    public CompletionStage<Void> restartBmc() {
+        return call(restart::request);
+    }
+
+    @Override
     public CompletionStage<Diagnosis> diagnose() {
         return call(() -> systems.read()
                 .map(RedfishReply::body)
@@ -214,7 +245,7 @@ final class RedfishDriver implements Bmc {
         return enqueue(() -> {
             if (closed) return RedfishErrors.rejected("The connection to the BMC has been closed.");
             http.finishBy(deadline);
-            return steps.get();
+            return restart.excusing(steps);
         });
     }
 

@@ -31,6 +31,13 @@ final class RedfishHttp {
     static final int LARGEST_REPLY = 4 << 20;
 
     private static final Set<Integer> REDIRECTS = Set.of(301, 302, 307, 308);
+
+    /** After a 301 or a 302, a server may have carried out the POST. These two say that it has not. */
+    private static final Set<Integer> SEND_ELSEWHERE = Set.of(307, 308);
+
+    /** An upload ends after this time even if it still makes progress. */
+    private static final Duration LONGEST_UPLOAD = Duration.ofHours(2);
+
     private static final int MOST_HOPS = 3;
     private static final int MOST_TRIES = 5;
 
@@ -121,7 +128,8 @@ final class RedfishHttp {
                     "The BMC gave a link or redirect that is broken, or leads to another scheme, host or port.");
         }
         return exchange(request.to(path.get()), shown).compose(reply -> {
-            if (!REDIRECTS.contains(reply.status())) return Future.succeededFuture(reply);
+            Set<Integer> followed = request.payload() == null ? REDIRECTS : SEND_ELSEWHERE;
+            if (!followed.contains(reply.status())) return Future.succeededFuture(reply);
             if (hops == MOST_HOPS) return RedfishErrors.rejected("The BMC redirects without end.");
             return follow(request.to(reply.header("Location")), hops + 1, shown);
         });
@@ -151,15 +159,17 @@ final class RedfishHttp {
                 .putHeader("Accept", "application/json")
                 .putHeader("OData-Version", "4.0");
         request.headers().forEach(options::putHeader);
-        var exchange = new Exchange(request, budget, shown != null);
+        var exchange = new Exchange(request, shown != null);
         Future<HttpClientRequest> opened = shown == null
                 ? connections.open(options, certificateCheck, legacyTls)
                 : connections.openToGreet(options, certificateCheck, legacyTls, shown);
-        long timer = vertx.setTimer(millis, id -> exchange.abandon(new Lost(true)));
+        exchange.allow(Duration.ofMillis(millis));
         opened.onComplete(exchange::send, exchange::abandon);
         Promise<RedfishReply> outcome = Promise.promise();
         exchange.outcome.future().onComplete(done -> {
-            vertx.cancelTimer(timer);
+            exchange.end();
+            // The time of an upload does not count against the call, which may have a claim to release.
+            if (request.payload() != null) finishBy(timing.clock().instant().plus(timing.call()));
             // The connection becomes free only after its handlers return. A request made from within them would open a
             // second connection.
             vertx.runOnContext(later -> outcome.handle(done));
@@ -167,19 +177,35 @@ final class RedfishHttp {
         return outcome.future();
     }
 
-    private static final class Exchange {
+    private final class Exchange {
         final Promise<RedfishReply> outcome = Promise.promise();
         private final RedfishRequest request;
-        private final ReadBudget budget;
         private final boolean greeting;
+        private final Instant began = timing.clock().instant();
         private final Buffer body = Buffer.buffer();
         private @Nullable HttpClientRequest sent;
         private @Nullable HttpClientResponse head;
+        private long timer = -1;
+        /** The latest write of a payload, or null unless a payload is partly sent. */
+        private @Nullable Promise<Void> writing;
 
-        Exchange(RedfishRequest request, ReadBudget budget, boolean greeting) {
+        Exchange(RedfishRequest request, boolean greeting) {
             this.greeting = greeting;
-            this.budget = budget;
             this.request = request;
+        }
+
+        /** Gives the exchange this much time from now, in place of what it had left. */
+        void allow(Duration time) {
+            vertx.cancelTimer(timer);
+            timer = vertx.setTimer(Math.max(1, time.toMillis()), id -> abandon(new Lost(true)));
+        }
+
+        void end() {
+            vertx.cancelTimer(timer);
+            if (writing == null) return;
+            writing.tryFail(new Lost(false));
+            // A BMC may answer before it has read everything, and the connection is of no use after half a request.
+            if (sent != null) sent.connection().close();
         }
 
         void send(HttpClientRequest outgoing) {
@@ -189,11 +215,45 @@ final class RedfishHttp {
                 return;
             }
             sent = outgoing.exceptionHandler(this::broke);
+            RedfishClient.Payload payload = request.payload();
+            if (payload != null) {
+                upload(outgoing, payload);
+                return;
+            }
             JsonNode json = request.body();
             Future<HttpClientResponse> response = json == null
                     ? outgoing.send()
                     : outgoing.putHeader("Content-Type", "application/json").send(json.toString());
             response.onComplete(this::receive, this::broke);
+        }
+
+        private void upload(HttpClientRequest outgoing, RedfishClient.Payload payload) {
+            // Without a length the body would be chunked, which an iDRAC refuses.
+            outgoing.putHeader("Content-Type", payload.type())
+                    .putHeader("Content-Length", String.valueOf(payload.length()))
+                    .response()
+                    .onComplete(this::receive, this::broke);
+            writing = Promise.promise();
+            payload.writeTo(piece -> write(outgoing, piece)).onComplete(written -> {
+                if (outcome.future().isComplete()) return;
+                if (written.succeeded()) {
+                    writing = null;
+                    allow(timing.verdict());
+                    outgoing.end();
+                } else {
+                    abandon(written.cause());
+                }
+            });
+        }
+
+        private Future<Void> write(HttpClientRequest outgoing, Buffer piece) {
+            if (outcome.future().isComplete() || timing.clock().instant().isAfter(began.plus(LONGEST_UPLOAD)))
+                return Future.failedFuture(new Lost(true));
+            allow(timing.stall());
+            Promise<Void> written = Promise.promise();
+            writing = written;
+            outgoing.write(piece).onComplete(written::tryComplete, error -> written.tryFail(new Lost(false)));
+            return written.future();
         }
 
         private void receive(HttpClientResponse response) {

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
  * @param path the path that gave the reply, after any redirects
  * @param body the parsed body, or a missing node if the body was not JSON
  */
-record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
+public record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
     private static final Set<Integer> BUSY_STATUSES = Set.of(409, 429, 502, 503, 504);
     private static final Set<String> BUSY_MESSAGES = Set.of(
             "SessionLimitExceeded",
@@ -34,7 +34,7 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
     private static final String NEW_PASSWORD = "PasswordChangeRequired";
     private static final Pattern WORD = Pattern.compile("\\w{1,64}");
 
-    boolean ok() {
+    public boolean ok() {
         return status / 100 == 2;
     }
 
@@ -42,7 +42,17 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
         return !ok() && (BUSY_STATUSES.contains(status) || messages().stream().anyMatch(BUSY_MESSAGES::contains));
     }
 
-    String header(String name) {
+    /** Whether the BMC clearly will not do what was asked, as opposed to failing at it or asking for another try. */
+    public boolean refused() {
+        return (status / 100 == 4 || status == 501) && status != 408 && !busy() && !lapsed();
+    }
+
+    /** Whether the BMC did not recognise the login. */
+    public boolean lapsed() {
+        return status == 401 || (status == 403 && messages().contains("NoValidSession"));
+    }
+
+    public String header(String name) {
         return requireNonNullElse(headers.get(name), "");
     }
 
@@ -58,7 +68,7 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
     }
 
     /** Returns the last part of a message's id or an error's code, or an empty string if that is no plain word. */
-    static String idOf(JsonNode message) {
+    public static String idOf(JsonNode message) {
         String id = Stream.of("MessageId", "MessageID", "code")
                 .filter(message::has)
                 .findFirst()
@@ -114,7 +124,7 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
      * Returns the first message id in brackets, or an empty string if there is none. A BMC's free text is never shown,
      * because it changes from one reply to the next and may quote a password.
      */
-    String reason() {
+    public String reason() {
         return messages().stream().findFirst().map(id -> " (" + id + ")").orElse("");
     }
 
@@ -123,7 +133,7 @@ record RedfishReply(String path, int status, MultiMap headers, JsonNode body) {
      *
      * @param purpose completes the words "a request to" in the failure's message
      */
-    Future<RedfishReply> accepted(String purpose) {
+    public Future<RedfishReply> accepted(String purpose) {
         if (ok()) return Future.succeededFuture(this);
         return Future.failedFuture(new BmcException(
                 busy() ? Kind.BUSY : Kind.REJECTED,

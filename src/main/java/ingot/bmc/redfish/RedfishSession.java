@@ -156,6 +156,8 @@ final class RedfishSession {
 
     private Future<RedfishReply> sendSigned(RedfishRequest request) {
         if (login == null) return logInAndSend(request);
+        // Firmware is not sent again on the word of a status alone.
+        if (request.payload() != null) return sendWith(login, request);
         // A 401 or a 403 means that the BMC did nothing, so even a write may be sent again.
         return sendWith(login, request)
                 .compose(reply -> mayHaveLapsed(request, reply)

@@ -21,6 +21,16 @@ record RedfishTiming(Duration request, Duration call, Duration pause, InstantSou
                 request, request.multipliedBy(5).plusSeconds(30), request.dividedBy(10), InstantSource.system());
     }
 
+    /** Returns how long an upload may make no progress. A BMC may stop reading while it erases its storage. */
+    Duration stall() {
+        return request.multipliedBy(4);
+    }
+
+    /** Returns how long a BMC may take to answer once it has all of an update. Some check the file first. */
+    Duration verdict() {
+        return request.multipliedBy(20);
+    }
+
     Duration connect() {
         return Collections.min(List.of(request, LONGEST_CONNECT));
     }

@@ -73,6 +73,17 @@ final class Resources {
         return optional(next).compose(following -> readPages(following, enough, listed, seen));
     }
 
+    /** Returns the values that an action lists for a parameter, or an empty list if it lists none. */
+    Future<List<String>> allowed(JsonNode action, String parameter) {
+        List<String> inline = Json.strings(action.path(parameter + "@Redfish.AllowableValues"));
+        if (!inline.isEmpty()) return Future.succeededFuture(inline);
+        return optional(action.path("@Redfish.ActionInfo").asText(""))
+                .map(info -> Json.elements(info.path("Parameters")).stream()
+                        .filter(listed -> listed.path("Name").asText().equals(parameter))
+                        .flatMap(listed -> Json.strings(listed.path("AllowableValues")).stream())
+                        .toList());
+    }
+
     /** Runs the step for one item after another, and joins the results. */
     static <T, R> Future<List<R>> each(List<T> items, Function<T, Future<List<R>>> step) {
         Future<List<R>> all = Future.succeededFuture(new ArrayList<>());

@@ -25,7 +25,7 @@ public final class BootUrls {
         return URI.create(at(server, DownloadRoutes.isoPath(attempt, key)));
     }
 
-    private static String at(BootSettings.Advertised server, String path) {
+    public static String at(BootSettings.Advertised server, String path) {
         return "http://" + server.address() + ":" + server.port() + path;
     }
 }

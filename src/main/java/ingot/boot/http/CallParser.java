@@ -36,6 +36,8 @@ final class CallParser {
     private static final int MAX_SERIALS = 8;
     private static final int MAX_NAMES = 16;
     private static final int MAX_MACS = 128;
+    private static final int MAX_FAULTS = 8;
+    private static final int MAX_FAULT = 512;
     private static final int MAX_WORD = 64;
     /**
      * This limit is above the number of signatures on any real disk, so that a shared file system is never left out.
@@ -66,10 +68,23 @@ final class CallParser {
                                 : Call.Cause.WRITE,
                         cut(lines.one("detail"), MAX_DETAIL),
                         !lines.one("touched").equals("0"));
+            case "burning" ->
+                new Call.Burning(
+                        boot(lines), Integer.parseInt(required(lines, "percent", "100|[1-9]?\\d")), faults(lines));
+            case "rescuing" ->
+                new Call.Rescuing(boot(lines), required(lines, "fingerprint", "SHA256:[A-Za-z0-9+/]{43}"));
             case "booted" -> new Call.Booted(mirror(lines));
             case "node" -> new Call.Node(node(lines));
             default -> throw new IllegalArgumentException("there is no call named " + name);
         };
+    }
+
+    /** Returns the faults of a burn-in. One without words is kept, since a test with no faults has passed. */
+    private static List<String> faults(KeyValues lines) {
+        return lines.all("fault").stream()
+                .limit(MAX_FAULTS)
+                .map(fault -> fault.isEmpty() ? "The installer did not say which part failed." : cut(fault, MAX_FAULT))
+                .toList();
     }
 
     private static Call.@Nullable Mirror mirror(KeyValues lines) {

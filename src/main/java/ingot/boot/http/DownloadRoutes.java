@@ -28,8 +28,8 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Handles the requests on the plain port, which serves the UEFI loader, scripts, the kernel, the initrd, ISOs and
- * images.
+ * Handles the requests on the plain port, which serves the UEFI loader, scripts, the kernel, the initrd, the
+ * toolkit, ISOs and images.
  */
 record DownloadRoutes(
         Supplier<Endpoint> endpoint, Path files, BootHosts hosts, ImageCache images, ImagePaths imagePaths)
@@ -52,8 +52,7 @@ record DownloadRoutes(
         Matcher iso = ISO.matcher(path);
         Optional<Mac> mac = boot.matches() ? Mac.parse(boot.group(1)) : Optional.empty();
         // A DHCP server that gives every host the same URL names the loader without a MAC.
-        Optional<BootFile> loader =
-                path.startsWith("/") ? BootCatalog.loaderByHttp(path.substring(1)) : Optional.empty();
+        Optional<BootFile> open = path.startsWith("/") ? BootCatalog.forAnyone(path.substring(1)) : Optional.empty();
         if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
             request.response().putHeader("Allow", "GET, HEAD");
             TextReplies.text(request, 405, "This port only serves files. Calls go to the TLS port.\n");
@@ -61,7 +60,7 @@ record DownloadRoutes(
             TextReplies.text(request, 200, LoaderScripts.entry(endpoint.get()));
         else if (path.equals(GrubScripts.ENTRY_PATH))
             TextReplies.text(request, 200, GrubScripts.entry(endpoint.get().plain()));
-        else if (loader.isPresent()) send(request, loader.get(), () -> {});
+        else if (open.isPresent()) send(request, open.get(), () -> {});
         else if (mac.isPresent()) bootFile(request, mac.get(), boot.group(2));
         else if (iso.matches()) iso(request, hosts.iso(iso.group(1), iso.group(2)));
         else if (image.matches()) image(request, image);

@@ -4,6 +4,7 @@ import ingot.boot.BootException;
 import ingot.boot.BootHosts;
 import ingot.boot.BootSettings;
 import ingot.boot.FairSlots;
+import ingot.boot.image.FirmwareCache;
 import ingot.boot.image.ImageCache;
 import io.vertx.core.Future;
 import io.vertx.core.Handler;
@@ -55,13 +56,24 @@ public final class HttpServers {
     }
 
     public static Future<HttpServers> start(
-            Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair key) {
-        return start(vertx, settings, hosts, images, key, settings.port() == 0 ? TRIES_FOR_FREE_PORTS : 1);
+            Vertx vertx,
+            BootSettings settings,
+            BootHosts hosts,
+            ImageCache images,
+            FirmwareCache firmware,
+            KeyPair key) {
+        return start(vertx, settings, hosts, images, firmware, key, settings.port() == 0 ? TRIES_FOR_FREE_PORTS : 1);
     }
 
     /** Starts both servers, with several tries if any free port will do: the port after a free one may be taken. */
     private static Future<HttpServers> start(
-            Vertx vertx, BootSettings settings, BootHosts hosts, ImageCache images, KeyPair key, int tries) {
+            Vertx vertx,
+            BootSettings settings,
+            BootHosts hosts,
+            ImageCache images,
+            FirmwareCache firmware,
+            KeyPair key,
+            int tries) {
         var servers = new HttpServers(vertx, key);
         String address = settings.address();
         String pin = TlsIdentity.pin(key.getPublic());
@@ -70,13 +82,11 @@ public final class HttpServers {
             BootSettings.Advertised told = settings.told(servers.port());
             return new Endpoint(told.address(), told.port(), pin);
         };
-        return servers.listen(
-                        servers.plain,
-                        "HTTP",
-                        address,
-                        settings.port(),
-                        whileAnswering(
-                                hosts, new DownloadRoutes(endpoint, settings.files(), hosts, images, imagePaths)))
+        // A firmware file's URL stands for its content, so that answer is never out of date, and a BMC may not retry.
+        var downloads = new FirmwareRoutes(
+                firmware,
+                whileAnswering(hosts, new DownloadRoutes(endpoint, settings.files(), hosts, images, imagePaths)));
+        return servers.listen(servers.plain, "HTTP", address, settings.port(), downloads)
                 .compose(bound -> servers.listen(
                         servers.tls,
                         "TLS",
@@ -85,11 +95,13 @@ public final class HttpServers {
                         whileAnswering(
                                 hosts,
                                 new CallRoutes(
-                                        hosts, new CallBodies(), new OrderWriter(endpoint.get(), images, imagePaths)))))
+                                        hosts,
+                                        new CallBodies(),
+                                        new OrderWriter(endpoint.get(), settings.files(), images, imagePaths)))))
                 .map(servers)
                 .recover(failure -> servers.close()
                         .transform(closed -> tries > 1
-                                ? start(vertx, settings, hosts, images, key, tries - 1)
+                                ? start(vertx, settings, hosts, images, firmware, key, tries - 1)
                                 : Future.failedFuture(failure)));
     }
 

@@ -2,6 +2,8 @@ package ingot.boot.http;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import ingot.boot.BootCatalog;
+import ingot.boot.BootFile;
 import ingot.boot.KeyValues;
 import ingot.boot.MarkFile;
 import ingot.boot.Order;
@@ -9,12 +11,14 @@ import ingot.boot.StampFile;
 import ingot.boot.image.CachedImage;
 import ingot.boot.image.ImageCache;
 import ingot.boot.kubeadm.KubeadmOrder;
+import ingot.fleet.Architecture;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Base64;
 import java.util.Locale;
 
 /** Writes an {@link Order} as the {@code key=value} lines that the installer and the reporter understand. */
-record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) {
+record OrderWriter(Endpoint endpoint, Path files, ImageCache images, ImagePaths imagePaths) {
     String render(Order order, String attempt, String token) {
         if (order instanceof Order.Write write)
             return write(write, attempt, token).text();
@@ -22,6 +26,18 @@ record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) 
             KeyValues reply = order("erase");
             wipe.disks().forEach(disk -> reply.add("disk", disk.name()));
             return reply.add("mark", base64(MarkFile.write(wipe.mark()))).text();
+        }
+        if (order instanceof Order.BurnIn burnIn) {
+            long wholeSeconds = burnIn.duration().plusMillis(999).toSeconds();
+            return withToolkit("burnin", burnIn.architecture())
+                    .add("seconds", wholeSeconds)
+                    .text();
+        }
+        if (order instanceof Order.Rescue rescue) {
+            KeyValues reply = withToolkit("rescue", rescue.architecture());
+            // A tab may separate the parts of a key, and would be dropped as a control character.
+            rescue.sshKeys().forEach(key -> reply.add("key", key.replace('\t', ' ')));
+            return reply.text();
         }
         if (order instanceof Order.Probe probe)
             return order("probe").add("endpoint", probe.endpoint()).text();
@@ -60,6 +76,14 @@ record OrderWriter(Endpoint endpoint, ImageCache images, ImagePaths imagePaths) 
         write.disable().forEach(disk -> reply.add("disable", disk.name()));
         return reply.add("mark", base64(MarkFile.write(write.mark())))
                 .add("stamp", base64(StampFile.write(write.stamp())));
+    }
+
+    /** If the toolkit is missing, the digest is empty, and the installer reports that as the order's failure. */
+    private KeyValues withToolkit(String word, Architecture architecture) {
+        BootFile toolkit = BootCatalog.toolkit(architecture);
+        return order(word)
+                .add("toolkit.url", endpoint.plainUrl("/" + toolkit.name()))
+                .add("toolkit.sha256", toolkit.sha256(files));
     }
 
     private static KeyValues order(String word) {

@@ -64,7 +64,7 @@ final class CheckedFiles {
                 return true;
             }
             forget(image.sha256());
-            LOG.warning("The cached image " + image.file() + " is damaged, so the daemon fetches it again.");
+            LOG.warning("The cached file " + image.file() + " is damaged, so the daemon fetches it again.");
             // A download may have replaced the file meanwhile.
             if (before.equals(attributes(image.file()))) Files.delete(image.file());
         } catch (IOException e) {

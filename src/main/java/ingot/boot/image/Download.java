@@ -29,13 +29,15 @@ final class Download {
     /** Records which checksum, and which version on the server, the bytes downloaded so far belong to. */
     private final Path note;
 
+    private final FileKind kind;
     private final String wanted;
     private String mismatched = "";
     private int mismatches;
     private long mismatchNanos;
 
     /** Prepares a download. {@code wanted} describes the checksum, as {@link Checksum#describe} does. */
-    Download(Path dir, String key, String wanted) {
+    Download(Path dir, String key, FileKind kind, String wanted) {
+        this.kind = kind;
         this.wanted = wanted;
         file = dir.resolve(key + ".download");
         note = dir.resolve(key + ".resume");
@@ -85,7 +87,7 @@ final class Download {
             for (byte[] chunk = body.read(CHUNK_BYTES); chunk.length > 0; chunk = body.read(CHUNK_BYTES)) {
                 stopIfClosed();
                 out.write(chunk);
-                if (size < FORMAT_CHECK_BYTES && size + chunk.length >= FORMAT_CHECK_BYTES)
+                if (kind == FileKind.IMAGE && size < FORMAT_CHECK_BYTES && size + chunk.length >= FORMAT_CHECK_BYTES)
                     ImageFormats.content(file, false);
                 size += chunk.length;
             }
@@ -110,6 +112,6 @@ final class Download {
      * new one at each try, and the status would change every time.
      */
     private ImageException mismatch(ImageSource source) {
-        return Checksum.wrong("The image %s does not have %s.".formatted(source, wanted));
+        return Checksum.wrong("The %s %s does not have %s.".formatted(kind.noun, source, wanted));
     }
 }

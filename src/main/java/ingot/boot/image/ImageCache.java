@@ -28,7 +28,9 @@ import java.util.logging.Logger;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Downloads and verifies images, and keeps them across restarts. */
+/**
+ * Downloads and verifies images, and keeps them across restarts. {@link FirmwareCache} has a second one for its files.
+ */
 public final class ImageCache implements Images, AutoCloseable {
     private static final Logger LOG = Logger.getLogger(ImageCache.class.getName());
 
@@ -49,6 +51,7 @@ public final class ImageCache implements Images, AutoCloseable {
         long dueNanos = System.nanoTime();
     }
 
+    private final FileKind kind;
     private final ImageStore store;
     private final Duration stall;
     private final Duration firstBackOff;
@@ -64,14 +67,19 @@ public final class ImageCache implements Images, AutoCloseable {
     });
 
     public ImageCache(Path dir) {
-        this(dir, Duration.ofSeconds(60), Duration.ofSeconds(1), RECHECK);
+        this(dir, FileKind.IMAGE);
     }
 
-    ImageCache(Path dir, Duration stall, Duration firstBackOff, Duration recheck) {
+    ImageCache(Path dir, FileKind kind) {
+        this(dir, kind, Duration.ofSeconds(60), Duration.ofSeconds(1), RECHECK);
+    }
+
+    ImageCache(Path dir, FileKind kind, Duration stall, Duration firstBackOff, Duration recheck) {
+        this.kind = kind;
         this.recheck = recheck;
         this.stall = stall;
         this.firstBackOff = firstBackOff;
-        store = new ImageStore(dir);
+        store = new ImageStore(dir, kind);
         downloads.setKeepAliveTime(1, TimeUnit.MINUTES);
         downloads.allowCoreThreadTimeOut(true);
         try {
@@ -82,7 +90,7 @@ public final class ImageCache implements Images, AutoCloseable {
         } catch (IOException e) {
             // The daemon can go on, since the state of each image that is asked for will say what is wrong with the
             // directory.
-            LOG.warning("Can't read the image cache " + dir + ": " + reason(e));
+            LOG.warning("Can't read the " + kind.noun + " cache " + dir + ": " + reason(e));
         }
     }
 
@@ -116,8 +124,12 @@ public final class ImageCache implements Images, AutoCloseable {
      * blocks, and stores nothing.
      */
     public static ImageState.@Nullable Broken probe(Profile.Image image, Duration stall) {
+        return probe(FileKind.IMAGE, image, stall);
+    }
+
+    static ImageState.@Nullable Broken probe(FileKind kind, Profile.Image image, Duration stall) {
         try {
-            ImageSource source = ImageSource.ofImage(image.url());
+            ImageSource source = ImageSource.of(kind, image.url());
             Checksum.resolve(image.checksum(), source, stall);
             source.open(stall, 0, "").close();
             return null;
@@ -139,11 +151,15 @@ public final class ImageCache implements Images, AutoCloseable {
         listeners.add(listener);
     }
 
+    void tellListeners() {
+        listeners.forEach(Runnable::run);
+    }
+
     /** Returns the image with this {@code sha256:HEX}, or null while it is missing or not known to be intact. */
     public @Nullable CachedImage find(String digest) {
         String sha256 = digest.replace(PREFIX, "");
         CachedImage image = store.find(sha256);
-        if (image == null && forget(new ImageState.Verified(digest))) listeners.forEach(Runnable::run);
+        if (image == null && forget(new ImageState.Verified(digest))) tellListeners();
         return image != null && knownIntact(sha256) ? image : null;
     }
 
@@ -170,7 +186,7 @@ public final class ImageCache implements Images, AutoCloseable {
             if (downloads.isShutdown()) return;
             if (!intact) forget(new ImageState.Verified(PREFIX + sha256));
         }
-        listeners.forEach(Runnable::run);
+        tellListeners();
     }
 
     @Override
@@ -178,7 +194,7 @@ public final class ImageCache implements Images, AutoCloseable {
         downloads.shutdownNow();
     }
 
-    private static String key(Profile.Image image) {
+    static String key(Profile.Image image) {
         return Digests.sha256(image.url() + "\n" + image.checksum());
     }
 
@@ -231,11 +247,11 @@ public final class ImageCache implements Images, AutoCloseable {
         } catch (IOException e) {
             return new ImageState.Broken(
                     ImageState.Flaw.MISSING,
-                    "The image can't be stored in the daemon's data directory: " + reason(e) + ".");
+                    "The " + kind.noun + " can't be stored in the daemon's data directory: " + reason(e) + ".");
         } catch (RuntimeException e) {
             // The exception's message is left out, because it may quote the URL.
-            String detail =
-                    "The download of the image failed with " + e.getClass().getSimpleName() + ".";
+            String detail = "The download of the " + kind.noun + " failed with "
+                    + e.getClass().getSimpleName() + ".";
             LOG.log(Level.FINE, () -> detail + " " + Arrays.toString(e.getStackTrace()));
             return new ImageState.Broken(ImageState.Flaw.MISSING, detail);
         }
@@ -253,7 +269,7 @@ public final class ImageCache implements Images, AutoCloseable {
             if (kept || downloads.isShutdown() || state.equals(entry.state)) return;
             entry.state = state;
         }
-        listeners.forEach(Runnable::run);
+        tellListeners();
     }
 
     /** Returns the operating system's description of the error, without the path. */

@@ -24,8 +24,8 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLException;
 
 /**
- * The URL of an image or a checksum file, and the means to read it. Neither {@link #toString} nor any error shows the
- * URL's credentials or query.
+ * The URL of an image, a firmware file or a checksum file, and the means to read it. Neither {@link #toString} nor any
+ * error shows the URL's credentials or query.
  */
 final class ImageSource {
     private static final int MAX_REDIRECTS = 10;
@@ -44,8 +44,8 @@ final class ImageSource {
         this.uri = uri;
     }
 
-    static ImageSource ofImage(String url) throws ImageException {
-        return of("image", url, false);
+    static ImageSource of(FileKind kind, String url) throws ImageException {
+        return of(kind.noun, url, false);
     }
 
     static ImageSource ofChecksumFile(String url) throws ImageException {

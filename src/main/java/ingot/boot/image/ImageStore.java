@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * <p>{@code HEX.img} is a verified image, and {@code HEX.ITS-OWN-HEX.zst} is a converted one. {@code KEY.ref} records
  * which image a URL and checksum led to. Each file gets its name only once it is complete and synced, so a crash leaves
  * no partial file under these names; {@link CheckedFiles} finds later damage. A file's modification time is when it was
- * last known to be in use.
+ * last known to be in use. The directory for firmware files has the same layout, but nothing in it is converted.
  */
 final class ImageStore {
     private static final String FORMAT = "1";
@@ -39,6 +39,7 @@ final class ImageStore {
     final CheckedFiles checked = new CheckedFiles(System::nanoTime);
 
     private final Path dir;
+    private final FileKind kind;
     private final Map<String, Download> downloads = new ConcurrentHashMap<>();
     /**
      * The images that were found unusable, by checksum. They are not fetched again, since the same bytes would be
@@ -48,7 +49,8 @@ final class ImageStore {
 
     private final Map<String, ImageContents> contents = new ConcurrentHashMap<>();
 
-    ImageStore(Path dir) {
+    ImageStore(Path dir, FileKind kind) {
+        this.kind = kind;
         this.dir = dir.toAbsolutePath();
     }
 
@@ -74,6 +76,8 @@ final class ImageStore {
     CachedImage find(String sha256) {
         if (!sha256.matches(HEX)) return null;
         Path file = dir.resolve(sha256 + ".img");
+        if (kind == FileKind.FIRMWARE)
+            return Files.exists(file) ? new CachedImage(file, sha256, sha256, Compression.NONE) : null;
         try {
             if (Files.exists(file)) return new CachedImage(file, sha256, sha256, ImageFormats.compression(file));
             try (DirectoryStream<Path> files = Files.newDirectoryStream(dir, sha256 + ".*.zst")) {
@@ -105,19 +109,20 @@ final class ImageStore {
 
     private void inspect(String sha256) {
         CachedImage image = contents.containsKey(sha256) ? null : find(sha256);
-        if (image != null) contents.put(sha256, ImageInspection.of(image.file(), dir));
+        if (image == null) return;
+        contents.put(sha256, kind == FileKind.IMAGE ? ImageInspection.of(image.file(), dir) : ImageContents.UNKNOWN);
     }
 
     /** Downloads the image that the checksum now names, unless it is already in the cache, and returns its SHA-256. */
     String fetch(String key, Profile.Image image, Duration stall) throws ImageException, IOException {
-        ImageSource source = ImageSource.ofImage(image.url());
+        ImageSource source = ImageSource.of(kind, image.url());
         Checksum expected = Checksum.resolve(image.checksum(), source, stall);
         Files.createDirectories(dir);
         KeyValues known = ref(key);
         if (known.all("checksum").equals(List.of(expected.hex())) && verify(known.one("sha256")))
             return known.one("sha256");
-        Download download =
-                downloads.computeIfAbsent(key, absent -> new Download(dir, key, Checksum.describe(image.checksum())));
+        Download download = downloads.computeIfAbsent(
+                key, absent -> new Download(dir, key, kind, Checksum.describe(image.checksum())));
         String sha256 = verify(expected.hex()) ? expected.hex() : download(download, source, expected, stall);
         KeyValues ref =
                 new KeyValues().add("format", FORMAT).add("sha256", sha256).add("checksum", expected.hex());
@@ -181,7 +186,7 @@ final class ImageStore {
     }
 
     private void keep(Path file, String sha256) throws IOException, UnusableImage {
-        if (!Conversion.isNeeded(file)) {
+        if (kind == FileKind.FIRMWARE || !Conversion.isNeeded(file)) {
             checked.add(sha256, publish(file, sha256 + ".img"));
             return;
         }

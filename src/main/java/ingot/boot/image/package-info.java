@@ -1,5 +1,5 @@
-/** Downloads, verifies, converts and caches the images that hosts are installed from. */
-@MayUse({"boot", "fleet", "status.."})
+/** Downloads, verifies and caches the images that hosts are installed from, and the firmware files for their BMCs. */
+@MayUse({"bmc", "boot", "fleet", "status.."})
 package ingot.boot.image;
 
 import ingot.MayUse;

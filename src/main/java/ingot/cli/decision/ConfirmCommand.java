@@ -34,8 +34,8 @@ public final class ConfirmCommand extends BaseCommand {
 
     @Parameters(
             paramLabel = "HOST",
-            description = "The hosts whose steps to confirm (default: all that destroy no foreign data)."
-                    + " Without -C, the fleet's folder may come first.")
+            description = "The hosts whose steps to confirm (default: all that neither destroy foreign data nor flash"
+                    + " firmware). Without -C, the fleet's folder may come first.")
     private List<String> words = new ArrayList<>();
 
     @Option(names = "-C", paramLabel = "DIR", description = "The fleet's folder (default: the current one).")
@@ -80,12 +80,21 @@ public final class ConfirmCommand extends BaseCommand {
             List<Step> left =
                     held.stream().filter(step -> bare && step.foreignData()).toList();
             if (left.isEmpty()) return FINE;
-            out().println("Still held, since these destroy data that ingot did not write:");
+            out().println("Still held, since these " + harms(left) + ":");
             PlanReport.table(left).forEach(out()::println);
             out().println("To let one go ahead, name its host: ingot confirm "
                     + left.get(0).host());
             return chosen.isEmpty() ? PROBLEMS_FOUND : FINE;
         }
+    }
+
+    /** Says what the steps do that a bare confirmation does not cover. */
+    static String harms(List<Step> steps) {
+        return steps.stream()
+                .map(step ->
+                        step.action() == Plan.Verb.FLASH ? "flash firmware" : "destroy data that ingot did not write")
+                .distinct()
+                .collect(Collectors.joining(", or "));
     }
 
     /** No host's name contains a slash, so a mistyped path is reported as a path. */

@@ -2,6 +2,7 @@ package ingot.cli.decision;
 
 import ingot.cli.CommandError;
 import ingot.cli.repo.LocalFleet;
+import ingot.fleet.source.SourceFile;
 import ingot.git.Changes;
 import ingot.git.GitException;
 import ingot.git.Snapshot;
@@ -10,6 +11,7 @@ import ingot.status.FleetStatus;
 import ingot.status.Text;
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -65,6 +67,11 @@ public final class DecisionCommitter implements AutoCloseable {
             clone.close();
             throw e;
         }
+    }
+
+    /** Returns the fleet as it would be if the watched branch had these files. */
+    LocalFleet with(SortedMap<String, SourceFile> files) {
+        return LocalFleet.at(clone, new Snapshot(head.commit(), files, head.around()), statusBranch);
     }
 
     /** Commits to the status branch if there is one, and otherwise to the checked-out branch. */

@@ -1,6 +1,5 @@
 package ingot.cli.decision;
 
-import ingot.cli.BaseCommand;
 import ingot.cli.CommandError;
 import ingot.cli.repo.HostChoice;
 import ingot.cli.repo.LocalFleet;
@@ -15,44 +14,33 @@ import java.util.List;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** {@code ingot exclude} commits exclusions, which make the daemon leave hosts untouched. */
 @Command(
         name = "exclude",
         description = "Commit exclusions, so that ingot leaves hosts untouched until they are readmitted.")
-public final class ExcludeCommand extends BaseCommand {
-    @Mixin
-    private HostChoice choice = new HostChoice();
-
+public final class ExcludeCommand extends DecisionCommand {
     @Option(
             names = "--reason",
             paramLabel = "TEXT",
             description = "The reason to show in the exclusion and the status.")
     private @Nullable String reason;
 
-    @Mixin
-    private DecisionCommitter.Flags flags = new DecisionCommitter.Flags();
-
     @Override
-    public Integer call() {
-        choice.require();
-        try (DecisionCommitter committer = flags.open(out())) {
-            LocalFleet fleet = committer.fleet;
-            // ingot may take back an exclusion of its own, so the person's exclusion replaces that one.
-            HostChoice.Chosen chosen =
-                    choice.declared(fleet, host -> fleet.exclusionOf(host) == null || byIngot(fleet, host));
-            List<String> hosts = chosen.hosts();
-            if (hosts.isEmpty()) throw CommandError.problem("No host is left to exclude.");
-            for (String host : chosen.named()) {
-                if (!byIngot(fleet, host)) FailureAnswers.requireNotExcluded(fleet, host);
-            }
-            requireControlPlaneNamed(fleet, chosen);
-            FailureAnswers.writeExclusions(committer, hosts, reason);
-            report(fleet, chosen);
+    void decide(DecisionCommitter committer) {
+        LocalFleet fleet = committer.fleet;
+        // ingot may take back an exclusion of its own, so the person's exclusion replaces that one.
+        HostChoice.Chosen chosen =
+                choice.declared(fleet, host -> fleet.exclusionOf(host) == null || byIngot(fleet, host));
+        List<String> hosts = chosen.hosts();
+        if (hosts.isEmpty()) throw CommandError.problem("No host is left to exclude.");
+        for (String host : chosen.named()) {
+            if (!byIngot(fleet, host)) FailureAnswers.requireNotExcluded(fleet, host);
         }
-        return FINE;
+        requireControlPlaneNamed(fleet, chosen);
+        FailureAnswers.writeExclusions(committer, hosts, reason);
+        report(fleet, chosen);
     }
 
     /** Whether the host's exclusion is ingot's own, in a file that can be replaced without readmitting another host. */

@@ -109,14 +109,16 @@ public final class FailureAnswers {
     }
 
     static void requireFailed(LocalFleet fleet, String host) {
-        if (hasFailed(fleet, host)) return;
+        // Such a retry flashes again, or lets other hosts restart, so it is given only to a host that is named.
+        boolean halts = fleet.exclusionOf(host) == null && fleet.recordOf(host).haltsMaintenance();
+        if (halts || hasFailed(fleet, host)) return;
         if (fleet.exclusionOf(host) != null)
             throw CommandError.problem(host + " is excluded. To give it fresh tries: ingot readmit " + host);
         HostRecord record = fleet.records().get(host);
         if (record == null) throw CommandError.problem(host + " has no status yet, so there is nothing to retry.");
         if (record.phase() == Phase.READY) {
             throw CommandError.problem(
-                    host + " is Ready, so there is nothing to retry. To install it again, raise its reinstall number.");
+                    host + " is Ready, so there is nothing to retry. To install it again: ingot reinstall " + host);
         }
         throw CommandError.problem("%s is %s (%s), which a retry would not change. %s"
                 .formatted(host, record.phase(), record.reason(), record.remedy()));

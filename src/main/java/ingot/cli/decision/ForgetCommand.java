@@ -1,8 +1,6 @@
 package ingot.cli.decision;
 
-import ingot.cli.BaseCommand;
 import ingot.cli.CommandError;
-import ingot.cli.repo.HostChoice;
 import ingot.cli.repo.LocalFleet;
 import ingot.decide.record.ForgetRules;
 import ingot.decide.record.SpentDecisions;
@@ -22,7 +20,6 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
 
 /**
  * {@code ingot forget} asks the daemon to drop the records and the exclusions of removed hosts. The command itself
@@ -31,53 +28,43 @@ import picocli.CommandLine.Mixin;
 @Command(
         name = "forget",
         description = "Commit the removal of the records and exclusions of hosts that are no longer declared.")
-public final class ForgetCommand extends BaseCommand {
-    @Mixin
-    private HostChoice choice = new HostChoice();
-
-    @Mixin
-    private DecisionCommitter.Flags flags = new DecisionCommitter.Flags();
-
+public final class ForgetCommand extends DecisionCommand {
     @Override
-    public Integer call() {
-        choice.require();
-        try (DecisionCommitter committer = flags.open(out())) {
-            LocalFleet fleet = committer.fleet;
-            Set<String> declared = fleet.declared();
-            Set<String> ofDeclaredHosts = exclusionsOf(fleet, declared);
-            List<String> hosts = choice.known(
-                            fleet,
-                            host -> !declared.contains(host)
-                                    && (fleet.records().containsKey(host) || !ofDeclaredHosts.contains(host)))
-                    .hosts();
-            if (hosts.isEmpty()) throw CommandError.problem("No host is left to forget.");
-            requireForgettable(fleet, hosts);
+    void decide(DecisionCommitter committer) {
+        LocalFleet fleet = committer.fleet;
+        Set<String> declared = fleet.declared();
+        Set<String> ofDeclaredHosts = exclusionsOf(fleet, declared);
+        List<String> hosts = choice.known(
+                        fleet,
+                        host -> !declared.contains(host)
+                                && (fleet.records().containsKey(host) || !ofDeclaredHosts.contains(host)))
+                .hosts();
+        if (hosts.isEmpty()) throw CommandError.problem("No host is left to forget.");
+        requireForgettable(fleet, hosts);
 
-            Set<String> staying = new HashSet<>(declared);
-            staying.addAll(fleet.records().keySet());
-            hosts.forEach(staying::remove);
-            // A renamed host's exclusion may still have the name that is forgotten here.
-            Set<String> inUse = exclusionsOf(fleet, staying);
-            Set<String> ofRecords = exclusionsOf(fleet, fleet.records().keySet());
-            var removal = new ExclusionRemoval(committer);
-            Map<String, String> requests = new HashMap<>();
-            for (String host : hosts) {
-                HostRecord record = fleet.records().get(host);
-                if (record != null) {
-                    requests.put(
-                            FailureAnswers.replaceableAnswerFile(fleet, host),
-                            DecisionFiles.forgetting(host, ForgetRules.digest(record)));
-                } else if (inUse.contains(host)) {
-                    throw CommandError.problem("The exclusion of " + host + " applies to a host that was renamed."
-                            + " Readmit or forget that host instead.");
-                } else if (!ofRecords.contains(host)) {
-                    removal.remove(host, List.of());
-                }
+        Set<String> staying = new HashSet<>(declared);
+        staying.addAll(fleet.records().keySet());
+        hosts.forEach(staying::remove);
+        // A renamed host's exclusion may still have the name that is forgotten here.
+        Set<String> inUse = exclusionsOf(fleet, staying);
+        Set<String> ofRecords = exclusionsOf(fleet, fleet.records().keySet());
+        var removal = new ExclusionRemoval(committer);
+        Map<String, String> requests = new HashMap<>();
+        for (String host : hosts) {
+            HostRecord record = fleet.records().get(host);
+            if (record != null) {
+                requests.put(
+                        FailureAnswers.replaceableAnswerFile(fleet, host),
+                        DecisionFiles.forgetting(host, ForgetRules.digest(record)));
+            } else if (inUse.contains(host)) {
+                throw CommandError.problem("The exclusion of " + host + " applies to a host that was renamed."
+                        + " Readmit or forget that host instead.");
+            } else if (!ofRecords.contains(host)) {
+                removal.remove(host, List.of());
             }
-            removal.commit(requests, HostLists.message("Forget", hosts));
-            report(committer, hosts, inUse, ofRecords);
         }
-        return FINE;
+        removal.commit(requests, HostLists.message("Forget", hosts));
+        report(committer, hosts, inUse, ofRecords);
     }
 
     /** Returns the names under which these hosts are excluded. */

@@ -1,6 +1,6 @@
 /**
- * The commands that commit a person's decision: {@code exclude}, {@code readmit}, {@code retry}, {@code forget} and
- * {@code confirm}.
+ * The commands that commit a person's decision: {@code exclude}, {@code readmit}, {@code retry}, {@code forget},
+ * {@code confirm} and {@code accept}, and {@code reboot}, {@code reinstall} and {@code rescue}, which edit Hosts.
  */
 @MayUse({
     "cli",

@@ -6,6 +6,7 @@ import ingot.cli.BaseCommand;
 import ingot.cli.CommandError;
 import ingot.cli.repo.Checkout;
 import ingot.cli.repo.HostChoice;
+import ingot.cli.repo.HostFileEdits;
 import ingot.cli.repo.LocalFleet;
 import ingot.fleet.BmcAddress;
 import ingot.fleet.BmcSpec.Trust;
@@ -13,14 +14,11 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.read.FleetReader;
 import ingot.fleet.source.SourceFile;
-import ingot.fleet.source.SourceFiles;
 import ingot.status.Text;
 import java.io.IOException;
-import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -67,16 +65,16 @@ public final class TrustCommand extends BaseCommand {
         Set<String> replaceable = replace ? chosen.named() : Set.of();
         probe(withTls(fleet, chosen))
                 .forEach((host, seen) -> judge(fleet, host, seen.join(), replaceable.contains(host.name()), pins));
-        // Each file is edited from the bottom up, so that an edit does not move the documents that are still to come.
-        pins.sort(Comparator.comparingInt(pin -> -pin.host().place().line()));
-        SortedMap<String, String> edits = new TreeMap<>();
+        SortedMap<String, SourceFile> files = Checkout.read(dir);
+        var edits = new HostFileEdits(files);
         pins.removeIf(pin -> !edit(pin, edits));
         if (!pins.isEmpty()) {
-            check(pins, edits);
-            edits.forEach(this::write);
+            check(pins, files, edits.result());
+            SortedMap<String, String> texts = edits.texts();
+            texts.forEach(this::write);
             out().println(Text.plain(
                     "Pinned %d in %s. Compare each fingerprint with the one that its BMC displays, then commit and push."
-                            .formatted(pins.size(), Text.names(List.copyOf(edits.keySet())))));
+                            .formatted(pins.size(), Text.names(List.copyOf(texts.keySet())))));
         }
         return failed ? PROBLEMS_FOUND : FINE;
     }
@@ -145,32 +143,24 @@ public final class TrustCommand extends BaseCommand {
         }
     }
 
-    private boolean edit(Pin pin, Map<String, String> edits) {
-        String file = pin.host().place().file();
-        String why;
+    private boolean edit(Pin pin, HostFileEdits edits) {
         try {
-            String soFar = edits.get(file);
-            String text = soFar == null ? Files.readString(dir.resolve(file)) : soFar;
-            edits.put(file, BmcPinEdit.pin(text, pin.host().place().line(), pin.fingerprint()));
+            edits.edit(pin.host(), "bmc.tls", document -> BmcPinEdit.pin(document, pin.fingerprint()));
             return true;
         } catch (CommandError e) {
-            why = e.getMessage();
-        } catch (CharacterCodingException e) {
-            why = "the host's file is not UTF-8";
-        } catch (IOException e) {
-            why = "the host's file can't be read";
+            fail(
+                    pin.host().name(),
+                    "not pinned, as %s. Set bmc.tls.fingerprint in %s by hand."
+                            .formatted(e.getMessage(), pin.host().place().file()));
+            return false;
         }
-        fail(pin.host().name(), "not pinned, as %s. Set bmc.tls.fingerprint in %s by hand.".formatted(why, file));
-        return false;
     }
 
     /** Reads the edited files as the daemon would, and refuses unless exactly the intended hosts have new pins. */
-    private void check(List<Pin> pins, Map<String, String> edits) {
-        SortedMap<String, SourceFile> files = Checkout.read(dir);
+    private void check(List<Pin> pins, SortedMap<String, SourceFile> files, SortedMap<String, SourceFile> edited) {
         Map<String, Trust> wanted = trusts(FleetReader.read(files, Checkout.around(dir)));
         pins.forEach(pin -> wanted.put(pin.host().name(), new Trust.Fingerprint(pin.fingerprint())));
-        edits.forEach((file, text) -> files.put(file, SourceFiles.of(text.getBytes(UTF_8))));
-        if (!wanted.equals(trusts(FleetReader.read(files, Checkout.around(dir)))))
+        if (!wanted.equals(trusts(FleetReader.read(edited, Checkout.around(dir)))))
             throw CommandError.problem(
                     "Nothing was written, as the edited files would not read as meant. Pin these by hand.");
     }

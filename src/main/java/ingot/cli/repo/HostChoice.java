@@ -55,6 +55,10 @@ public final class HostChoice {
         if (all && !racks.isEmpty()) throw CommandError.usage("Give --rack or --all, not both.");
     }
 
+    public boolean all() {
+        return all;
+    }
+
     /** Chooses among the declared hosts. */
     public Chosen declared(LocalFleet fleet, Predicate<String> applies) {
         return choose(fleet, fleet.declared(), "declared host", applies);

@@ -91,6 +91,9 @@ public record PlanReport(
     List<String> markdown() {
         List<String> lines = new ArrayList<>(List.of("### ingot plan", "", summary()));
         if (wipes > 0) lines.addAll(List.of("", "**This can destroy data on " + Text.count(wipes, "host") + ".**"));
+        int flashed = hostsTo(Plan.Verb.FLASH);
+        if (flashed > 0)
+            lines.addAll(List.of("", "**This can flash firmware on " + Text.count(flashed, "host") + ".**"));
         if (!problems.isEmpty()) lines.add("");
         problems.forEach(problem -> lines.add("- " + Text.markdown(problem.toString())));
         if (!steps.isEmpty()) lines.addAll(List.of("", "| Action | Host | Disk | Why |", "|---|---|---|---|"));
@@ -123,7 +126,8 @@ public record PlanReport(
     }
 
     private static List<String> cells(Step step) {
-        String action = step.destroysData() ? verb(step).toUpperCase(Locale.ROOT) : verb(step);
+        String verb = verb(step.action());
+        String action = step.destroysData() ? verb.toUpperCase(Locale.ROOT) : verb;
         return List.of(
                 step.certainty().name().toLowerCase(Locale.ROOT) + " " + action + (step.held() ? " (held)" : ""),
                 step.host(),
@@ -131,18 +135,26 @@ public record PlanReport(
                 step.why());
     }
 
-    private static String verb(Step step) {
-        return step.action().name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    private static String verb(Plan.Verb action) {
+        return action.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+    }
+
+    /** Counts hosts and not steps, since one host may have a flash for each of its parts. */
+    private int hostsTo(Plan.Verb action) {
+        return (int) steps.stream()
+                .filter(step -> step.action() == action)
+                .map(Step::host)
+                .distinct()
+                .count();
     }
 
     private String summary() {
         String rest = Text.count(unchanged, "host") + " unchanged." + (valid ? "" : " The repository has problems.");
         if (steps.isEmpty()) return "Nothing to do; " + rest;
         return steps.stream()
-                .map(PlanReport::verb)
+                .map(Step::action)
                 .distinct()
-                .map(verb ->
-                        steps.stream().filter(step -> verb(step).equals(verb)).count() + " to " + verb)
+                .map(action -> hostsTo(action) + " to " + verb(action))
                 .collect(Collectors.joining(", ", "Plan: ", "; " + rest));
     }
 }

@@ -9,6 +9,7 @@ import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Membership;
+import ingot.status.host.Rescue;
 import ingot.status.host.Stage;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * One host in the output of {@code status}, as a row of the table or as JSON.
  *
  * @param since when an Excluded host was excluded, or when the last try of a Failed host failed; null for other hosts
+ * @param rescue the address and the host key of the rescue system; null if none has come up
  */
 record HostRow(
         String name,
@@ -36,7 +38,8 @@ record HostRow(
         @Nullable Instant since,
         String message,
         @Nullable String remedy,
-        List<Condition> conditions) {
+        List<Condition> conditions,
+        @Nullable Rescue rescue) {
     /** Returns the rows as a table with headings. The last heading is left out if its column is empty. */
     static List<String> table(List<HostRow> rows, Instant now) {
         String since = rows.stream().anyMatch(row -> row.since != null) ? "SINCE" : "";
@@ -63,7 +66,8 @@ record HostRow(
                 since(record),
                 record.message(),
                 record.remedy(),
-                record.conditions());
+                record.conditions(),
+                record.rescue());
     }
 
     private static @Nullable Instant since(HostRecord record) {

@@ -5,9 +5,13 @@ import ingot.status.FleetStatus;
 import ingot.status.Reason;
 import ingot.status.Text;
 import ingot.status.cluster.ClusterRecord;
+import ingot.status.file.Maintenance;
 import ingot.status.file.ReasonGroup;
+import ingot.status.host.HostRecord;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 
 /** Describes problems and their remedies as lines for the terminal. */
 final class ProblemPrinter {
@@ -18,14 +22,21 @@ final class ProblemPrinter {
      *
      * @param flags what a suggested command needs to reach the same daemon
      */
-    static List<String> lines(ReasonGroup group, String flags) {
+    static List<String> lines(ReasonGroup group, Map<String, HostRecord> records, String flags) {
         String first = group.hosts().get(0);
         String reason = ReasonGroup.addsTo(group.phase(), group.reason()) ? ", " + group.reason() : "";
-        List<String> lines = new ArrayList<>(List.of(
-                Text.plain("%s%s (%d): %s"
-                        .formatted(group.phase(), reason, group.hosts().size(), Text.names(group.hosts()))),
-                "  " + Text.plain(first + ": " + group.message()),
-                "  " + Text.plain("To do for " + first + ": " + group.remedy())));
+        List<String> lines = new ArrayList<>();
+        lines.add(Text.plain(
+                "%s%s (%d): %s".formatted(group.phase(), reason, group.hosts().size(), Text.names(group.hosts()))));
+        if (Maintenance.REASONS.contains(group.reason())) {
+            Set<String> hosts = Set.copyOf(group.hosts());
+            Maintenance.of(records, group.reason()).stream()
+                    .filter(work -> hosts.contains(work.host()))
+                    .forEach(work -> lines.add("  " + Text.plain(work.host() + ": " + work.message())));
+        } else {
+            lines.add("  " + Text.plain(first + ": " + group.message()));
+        }
+        lines.add("  " + Text.plain("To do for " + first + ": " + group.remedy()));
         if (group.reason().kind == Reason.Kind.FAULT) {
             lines.add("  More: " + Text.plain("ingot diag " + first + flags));
             lines.add("        " + Text.plain("ingot logs " + first + flags));
@@ -60,7 +71,7 @@ final class ProblemPrinter {
         String steps = Text.names(held.actions().stream()
                 .map(action -> action.action() + " " + action.host())
                 .toList());
-        // A digest that allows destroying foreign data is shown only beside the disks at risk, as ingot plan does.
+        // A digest that allows a flash, or destroying foreign data, is shown only beside what is at risk, as in a plan.
         boolean foreignData = held.actions().stream().anyMatch(FleetStatus.HeldAction::foreignData);
         return Text.plain("Held: %s. Review it with ingot plan, then: ingot confirm %s"
                 .formatted(steps, foreignData ? "HOST..." : "--digest " + held.digest()));

@@ -55,6 +55,9 @@ record StageLine(String title, int passed, int total, State state) {
                     "BMC connectivity", host -> true, host -> host.progress().atLeast(Milestone.BMC_REACHED)),
             new HostStep("OS installation via PXE", StageLine::wantsSystem, StageLine::installed));
 
+    private static final Set<Reason> AROUND_A_RESTART =
+            Set.of(Reason.REBOOTING, Reason.HOST_NOT_BACK, Reason.FLASHING, Reason.FLASH_FAILED, Reason.RESCUE_ENDED);
+
     /** A stage of a cluster. Its line adds up the counts of all clusters. */
     private record ClusterStep(String title, ClusterStage stage, Function<Counts, Count> count) {
         StageLine count(List<ClusterProgress> clusters) {
@@ -131,7 +134,14 @@ record StageLine(String title, int passed, int total, State state) {
                         || (host.phase() == Phase.PENDING && host.reason() == Reason.CHANGING_POWER)
                         || host.reason() == Reason.POWER_DRIFT
                         || host.phase() == Phase.INVALID
-                        || leftAsDeclared(host));
+                        || leftAsDeclared(host)
+                        || keepsItsSystem(host));
+    }
+
+    /** Returns whether the host is out of service for work that writes no disk, such as a reboot or a flash. */
+    private static boolean keepsItsSystem(HostRecord host) {
+        return (host.reason() != null && AROUND_A_RESTART.contains(host.reason()))
+                || (host.departure() != null && !host.departure().purpose().wipes());
     }
 
     String counted() {

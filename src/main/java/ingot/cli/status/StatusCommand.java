@@ -208,7 +208,7 @@ public final class StatusCommand extends BaseCommand {
         else if (!all.hosts().isEmpty()) out().println("No host matches.");
         for (ReasonGroup group : ReasonGroup.of(listed)) {
             out().println();
-            ProblemPrinter.lines(group, token.forSuggestions(server)).forEach(out()::println);
+            ProblemPrinter.lines(group, listed, token.forSuggestions(server)).forEach(out()::println);
         }
         printClusters(report.clusters(), all);
         out().println();

@@ -146,11 +146,12 @@ public record StatusView(
                 && host.conditions().stream().anyMatch(condition -> condition.reason().kind == Reason.Kind.UNDER_WAY);
     }
 
-    /** Returns whether the host is out of date, and waits for something other than its turn or a window. */
+    /** Returns whether the host's install or firmware is out of date, and waits for more than its turn or a window. */
     private static boolean cannotRoll(HostRecord host) {
         return host.phase() == Phase.READY
                 && host.conditions().stream()
-                        .filter(condition -> condition.type().equals(Condition.UP_TO_DATE))
+                        .filter(condition -> condition.type().equals(Condition.UP_TO_DATE)
+                                || condition.type().equals(Condition.FIRMWARE_CURRENT))
                         .anyMatch(condition -> amiss(condition.reason()));
     }
 

@@ -73,20 +73,20 @@ public final class Watch {
         Instant deadline = timeout == null ? Instant.MAX : Instant.now().plus(timeout);
         for (Duration pause = Duration.ZERO; next(pause, deadline); pause = poll) {
             if (latest.behind() != null) {
-                screen.show(List.of(), Text.plain(latest.behind()));
+                screen.show(List.of(), List.of(Text.plain(latest.behind())));
                 continue;
             }
             boolean answering = questions != null && questions.askAboutNewFailures(latest, deadline);
             latest.status().refusals().forEach(refusal -> screen.warn(Text.plain(refusal.sentences())));
             latest.status().problems().forEach(problem -> screen.warn(Text.plain(problem.toString())));
             if (latest.settled() && !answering) {
-                screen.show(StageLine.of(latest), null);
+                screen.show(StageLine.of(latest), List.of());
                 report(latest.troubled() ? "Settled, with problems." : "Settled.");
                 return latest.troubled() ? BaseCommand.PROBLEMS_FOUND : BaseCommand.FINE;
             }
             mentionNewReasons();
             mentionClusters();
-            screen.show(StageLine.of(latest), stillToRoll());
+            screen.show(StageLine.of(latest), WorkLines.of(latest.hosts()));
         }
         report("Not settled after " + Text.duration(requireNonNull(timeout)) + ".");
         return BaseCommand.PROBLEMS_FOUND;
@@ -115,16 +115,6 @@ public final class Watch {
         }
         reading.cancel(false);
         return false;
-    }
-
-    /**
-     * Returns a line that counts the hosts that wait to be rolled, or null if there are none. Those hosts have passed
-     * every stage, so no stage line shows how far a roll has come.
-     */
-    private @Nullable String stillToRoll() {
-        int waiting = (int)
-                latest.hosts().values().stream().filter(StatusView::awaitsTurn).count();
-        return waiting == 0 ? null : Text.count(waiting, "host") + " still to roll.";
     }
 
     /** Prints each new reason once. A fault that is retried for ever would otherwise show only as a stuck count. */
@@ -175,7 +165,7 @@ public final class Watch {
         screen.freeze();
         for (ReasonGroup group : ReasonGroup.of(latest.hosts())) {
             screen.gap();
-            ProblemPrinter.lines(group, flags).forEach(screen::say);
+            ProblemPrinter.lines(group, latest.hosts(), flags).forEach(screen::say);
         }
         latest.clusters().forEach((name, cluster) -> {
             List<String> lines = ProblemPrinter.lines(name, cluster);

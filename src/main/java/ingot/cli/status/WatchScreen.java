@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The output of {@code watch}. On a terminal, the stage lines are redrawn in place below the other output. In a pipe,
@@ -25,7 +24,7 @@ public final class WatchScreen {
     private final Set<String> said = new HashSet<>();
     private final Map<String, StageLine> lastPrinted = new HashMap<>();
     private List<StageLine> stages = List.of();
-    private @Nullable String waiting;
+    private List<String> waiting = List.of();
     private int drawn;
     private int frame;
 
@@ -56,16 +55,16 @@ public final class WatchScreen {
     /**
      * Shows the stage lines. The caller must have passed all text through {@code Text.plain}.
      *
-     * @param why what else the watch is waiting for, or null
+     * @param why what else the watch is waiting for
      */
-    void show(List<StageLine> lines, @Nullable String why) {
+    void show(List<StageLine> lines, List<String> why) {
         stages = lines;
         waiting = why;
         if (animated) {
             draw();
             return;
         }
-        if (why != null) say(why);
+        why.forEach(this::say);
         for (StageLine line : lines) {
             if (!line.equals(lastPrinted.put(line.title(), line))) print(text(line, ""));
         }
@@ -105,9 +104,9 @@ public final class WatchScreen {
     void freeze() {
         if (!animated) return;
         stages.forEach(line -> print(text(line, "")));
-        if (waiting != null) print(waiting);
+        waiting.forEach(this::print);
         stages = List.of();
-        waiting = null;
+        waiting = List.of();
     }
 
     private void clear() {
@@ -125,8 +124,8 @@ public final class WatchScreen {
         // would not erase them all.
         StringBuilder screen = new StringBuilder(eraseDrawnLines()).append("\033[?7l");
         stages.forEach(line -> screen.append(text(line, spinner)).append('\n'));
-        if (waiting != null) screen.append(waiting).append(spinner).append('\n');
-        drawn = stages.size() + (waiting == null ? 0 : 1);
+        waiting.forEach(line -> screen.append(line).append(spinner).append('\n'));
+        drawn = stages.size() + waiting.size();
         out.print(screen.append("\033[?7h"));
         out.flush();
     }

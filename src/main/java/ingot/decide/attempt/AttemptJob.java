@@ -14,11 +14,12 @@ import org.jspecify.annotations.Nullable;
  * {@link AttemptSteps}. A new {@link Attempt.Purpose} does not compile until {@link #of} gives it a job, and only a
  * {@link DiskJob} can order a write.
  */
-public sealed interface AttemptJob permits DiskJob, FirstBootJob {
+public sealed interface AttemptJob permits DiskJob, FirstBootJob, RescueJob {
     static AttemptJob of(Attempt attempt) {
         return switch (attempt.purpose()) {
             case INSTALL -> new InstallJob();
             case ERASE -> new EraseJob();
+            case RESCUE -> new RescueJob();
             case BOOT -> new FirstBootJob();
         };
     }

@@ -61,18 +61,20 @@ public final class AttemptStart {
     private AttemptStart() {}
 
     /**
-     * Begins an attempt, or shows what the attempt waits for. If {@code wipeReason} is null, the attempt only boots an
-     * install that is already written.
+     * Begins an attempt, or shows what the attempt waits for. If {@code wipeReason} is null, the attempt starts the rescue
+     * system of a host in rescue, and otherwise only boots an install that is already written.
      */
     public static Action start(HostContext context, Host host, @Nullable WipeReason wipeReason, Action poll) {
         Finding obstacle = MembershipRules.unrecordedMember(context, host);
-        if (obstacle == null)
-            obstacle = wipeReason != null ? obstacle(context, host, wipeReason) : MembershipRules.stillInEtcd(context);
+        boolean rescue = host.state() == Host.State.RESCUE;
+        if (obstacle == null && wipeReason != null) obstacle = obstacle(context, host, wipeReason);
+        else if (obstacle == null)
+            obstacle = rescue ? obstacleToRescue(context, host) : MembershipRules.stillInEtcd(context);
         // No BMC shows when these facts change, so this is a failure, which a person's retry ends.
         Finding unfit =
                 obstacle == null && wipeReason != null ? ImageFit.byLastReport(context, host, wipeReason) : null;
         if (unfit != null) return RetryRules.failBeforeAttempt(context, host, unfit);
-        if (obstacle == null) obstacle = fleetObstacle(context);
+        if (obstacle == null) obstacle = rescue ? context.situation.daemon().git() : fleetObstacle(context);
         if (obstacle != null) {
             context.show(
                     obstacle.reason().kind == Reason.Kind.UNDER_WAY ? Phase.PENDING : Phase.BLOCKED,
@@ -85,7 +87,7 @@ public final class AttemptStart {
                     && !inventoryWithin(context, context.policy.powerCheckEvery());
             return recheck && context.bmc.power() != null ? Action.Request.READ_INVENTORY : poll;
         }
-        Action awaitingTurn = wipeReason == null
+        Action awaitingTurn = wipeReason == null && !rescue
                 ? null
                 : DrainAndStop.await(
                         context, host, requireNonNull(DrainAndStop.wanted(host, context.draft.build())), poll);
@@ -181,6 +183,27 @@ public final class AttemptStart {
                 : HardwareRequirements.beforeReboot(
                         host, context.bmc.inventory().value().hardware());
         if (unfit != null) return unfit;
+        Finding noBoot = obstacleToInstaller(context, host);
+        if (noBoot != null) return noBoot;
+        DaemonState daemon = context.situation.daemon();
+        if (BurnInStage.isDue(host, record) && !daemon.bootSetup().abilities().contains(InstallerAbility.BURNIN))
+            return BurnInStage.UNABLE;
+        if (wipeReason == WipeReason.RETIRED) return null;
+        if (!daemon.bootSetup().abilities().contains(InstallerAbility.DISABLE)
+                && leavesAnInstallBehind(host, record, wipeReason)) return CANNOT_DISABLE;
+        if (host.rootDisk().mirror() && !daemon.bootSetup().abilities().contains(InstallerAbility.MIRROR))
+            return CANNOT_MIRROR;
+        Finding missing = missingInput(context, host);
+        return missing != null ? missing : ImageFit.beforeStop(context, host);
+    }
+
+    private static @Nullable Finding obstacleToRescue(HostContext context, Host host) {
+        Finding noBoot = obstacleToInstaller(context, host);
+        return noBoot != null ? noBoot : new RescueJob().obstacle(context, host);
+    }
+
+    /** Returns why the machine could not be booted into the installer, or null if it can. */
+    private static @Nullable Finding obstacleToInstaller(HostContext context, Host host) {
         DaemonState daemon = context.situation.daemon();
         if (daemon.boot() != null) return new Finding(Reason.BOOT_SERVICE_OFF, daemon.boot());
         Finding noLoader = LoaderChoice.obstacle(context, host);
@@ -192,13 +215,7 @@ public final class AttemptStart {
         if (daemon.dhcp() == DaemonState.Dhcp.SERVER && host.address() == null) {
             return new Finding(Reason.ADDRESS_MISSING, "The host has no address, and ingot is the DHCP server.");
         }
-        if (wipeReason == WipeReason.RETIRED) return null;
-        if (!daemon.bootSetup().abilities().contains(InstallerAbility.DISABLE)
-                && leavesAnInstallBehind(host, record, wipeReason)) return CANNOT_DISABLE;
-        if (host.rootDisk().mirror() && !daemon.bootSetup().abilities().contains(InstallerAbility.MIRROR))
-            return CANNOT_MIRROR;
-        Finding missing = missingInput(context, host);
-        return missing != null ? missing : ImageFit.beforeStop(context, host);
+        return null;
     }
 
     /** Whether a disk other than the new root disk may have a stamp, as far as the record can tell. */
@@ -247,7 +264,7 @@ public final class AttemptStart {
     private static void begin(HostContext context, Host host, @Nullable WipeReason wipeReason, boolean on) {
         Step first = on ? Step.POWER_OFF : Step.POWER_ON;
         MachineId machine = MachineIdentity.idOf(host, context.draft.hardware);
-        if (wipeReason == null) {
+        if (wipeReason == null && host.state() != Host.State.RESCUE) {
             context.draft.attempt = booting(context, host, first);
         } else {
             boolean mayRunASystem = !DrainAndStop.halfWritten(context.draft.build())
@@ -258,23 +275,23 @@ public final class AttemptStart {
             if (!MachineIdentity.sameMachine(host, context.draft.build())) context.draft.bootPort = null;
             LoaderChoice.choose(context, host);
             Attempt last = context.draft.attempt;
-
+            Purpose purpose = wipeReason == null ? Purpose.RESCUE : wipeReason.purpose();
             context.draft.attempt = new Attempt(
                     context.situation.newId(),
                     host.name(),
-                    wipeReason.purpose(),
+                    purpose,
                     first,
                     machine,
                     on && mayRunASystem,
                     null,
                     MediaBoot.declared(host),
                     last != null
-                                    && wipeReason.purpose() == Purpose.INSTALL
+                                    && purpose == Purpose.INSTALL
                                     && last.machine().bmc().equals(machine.bmc())
                             ? last.unreportedWrite()
                             : null);
             if (context.draft.attempt.needsMedia()) context.draft.marks.add(Mark.MEDIA_INSERTED);
-            context.draft.progress = Milestone.BMC_REACHED;
+            if (wipeReason != null) context.draft.progress = Milestone.BMC_REACHED;
             // A machine that is off needed no clearance. Give it one now, because a retry will find the machine on and
             // must not be counted as a new stop.
             if (context.draft.cleared == null)

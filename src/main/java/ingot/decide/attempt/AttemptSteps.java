@@ -21,6 +21,7 @@ import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.power.BootOverrides;
 import ingot.decide.power.PowerSwitching;
+import ingot.decide.power.Reboots;
 import ingot.decide.power.StopRules;
 import ingot.decide.record.OwnActions;
 import ingot.decide.wipe.WipeReason;
@@ -96,6 +97,7 @@ public final class AttemptSteps {
                 awaitEvidence(
                         context, host, attempt, context.policy.timeouts().networkBoot(), Milestone.INSTALLER_CALLED);
             case INSTALL -> {
+                if (context.draft.build().burningIn()) yield BurnInStage.advance(context, host, attempt, call);
                 Action first = attempt.permit() == null ? BootOverrides.endBeforeOrder(context, host) : null;
                 yield first != null ? first : AttemptJob.of(attempt).atInstaller(context, host, attempt, call);
             }
@@ -131,6 +133,7 @@ public final class AttemptSteps {
         if (attempt != null && attempt.active() && attempt.permit() == null) {
             context.draft.attempt = attempt.at(Step.ENDED);
             OwnActions.attemptEnds(context, attempt);
+            BurnInStage.end(context.draft);
             // A join that ingot no longer follows would leave its member in etcd, and block every other join.
             if (context.draft.membership != null && context.draft.membership.step() == Membership.Step.JOINING)
                 context.draft.membership = context.draft.membership.at(Membership.Step.PREPARING, null);
@@ -172,7 +175,9 @@ public final class AttemptSteps {
                 || call == null
                 || call instanceof Call.Booted
                 || call instanceof Call.Node
-                || call instanceof Call.Working) return;
+                || call instanceof Call.Working
+                || call instanceof Call.Burning
+                || call instanceof Call.Rescuing) return;
         if (!attempt.active() || !attempt.runsInstaller()) context.reply = lastOrder(context.draft, attempt);
     }
 
@@ -184,6 +189,8 @@ public final class AttemptSteps {
         // The caller may be someone else's machine, which should go back to whatever it was running.
         if (draft.failure != null && draft.failure.reason() == Reason.IDENTITY_MISMATCH) return CallReply.Simple.REBOOT;
         if (draft.marks.contains(Mark.POWERED_BY_INGOT)) return CallReply.Simple.POWER_OFF;
+        // ingot can't tell whether its order to start the rescue system arrived, and waits to see the machine off.
+        if (draft.marks.contains(Mark.IN_MEMORY) && draft.rescue == null) return CallReply.Simple.POWER_OFF;
         // The ISO is ejected with the power off, before the new system first boots.
         if (attempt.awaitsEject()) return CallReply.Simple.POWER_OFF;
         boolean damaged =
@@ -198,6 +205,7 @@ public final class AttemptSteps {
         if (PowerSwitching.reached(context, Power.OFF)) {
             context.draft.power = Power.OFF;
             PowerSwitching.wentOff(context);
+            Reboots.wentOff(context, host);
             context.draft.attempt = attempt.at(Step.POWER_ON);
             return context.restart();
         }
@@ -246,7 +254,7 @@ public final class AttemptSteps {
         // now.
         if (!context.situation.observed().pushed() && !attempt.wasRunning()) return awaitGit(context);
         boolean install = attempt.runsInstaller();
-        Action removal = install ? DrainAndStop.awaitRemoval(context) : null;
+        Action removal = AttemptJob.of(attempt) instanceof DiskJob ? DrainAndStop.awaitRemoval(context) : null;
         if (removal != null) return removal;
         Finding rival = install ? null : ClusterKinds.KUBEADM.obstacleToBoot(context);
         if (rival != null && !PowerSwitching.reached(context, Power.ON))
@@ -292,7 +300,7 @@ public final class AttemptSteps {
                         install ? InstallerNetboot.request(context, host) : BootOverrides.forDisk(context, host)));
     }
 
-    private static Action awaitGit(HostContext context) {
+    static Action awaitGit(HostContext context) {
         Finding obstacle = context.situation.daemon().git();
         if (obstacle != null) context.show(Phase.PROVISIONING, Stage.BMC, obstacle);
         return context.suspend(Action.Simple.SYNC);

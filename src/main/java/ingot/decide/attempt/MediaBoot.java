@@ -74,7 +74,7 @@ public final class MediaBoot {
      * Whether to eject the ISO before the power-on. The eject gets one try, so that a stuck drive does not keep the
      * machine from booting.
      */
-    static boolean ejectsFirst(HostContext context) {
+    public static boolean ejectsFirst(HostContext context) {
         return context.draft.marks.contains(Mark.MEDIA_INSERTED)
                 && context.bmc.sent() == null
                 && PowerSwitching.reached(context, Power.OFF);

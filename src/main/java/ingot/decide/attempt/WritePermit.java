@@ -104,6 +104,8 @@ public final class WritePermit {
             return withdraw(context, attempt, report);
         }
         if (verdict instanceof WipeRules.NeedsPermit needed) {
+            if (attempt.permit() == null && BurnInStage.isDue(host, context.draft.build()))
+                return BurnInStage.begin(context, host, attempt, report);
             context.draft.attempt = attempt.permitting(new Permit(report.boot(), needed.work(), context.draft.partial));
             context.draft.caller = requireNonNull(context.situation.call()).source();
             context.draft.bootDevices =

@@ -88,7 +88,7 @@ final class BiosFindings {
      * is the record once the host has seen the revision.
      */
     static Plan.@Nullable Step step(Host host, HostRecord before, HostRecord after) {
-        boolean leftAlone = after.phase() == Phase.PAUSED
+        boolean leftAlone = after.paused()
                 || after.phase() == Phase.EXCLUDED
                 || after.reason() == Reason.HARDWARE_CHANGED
                 || after.has(HostRecord.Mark.IN_CONFLICT)

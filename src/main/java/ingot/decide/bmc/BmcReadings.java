@@ -15,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What this process has seen of a machine's health, power and BIOS.
+ * What this process has seen of a machine's health, power, BIOS, event log and firmware update.
  *
  * @param healths each health that the machine has shown, and when it last did
  * @param healthSince when the machine first showed any health
@@ -29,8 +29,10 @@ public record BmcReadings(
         @Nullable Seen<Power> power,
         @Nullable Instant unknownSince,
         @Nullable Instant toldToStop,
-        @Nullable BiosCheck bios) {
-    static final BmcReadings NONE = new BmcReadings(Map.of(), null, null, null, null, null);
+        @Nullable BiosCheck bios,
+        @Nullable EventCheck events,
+        @Nullable UpdateCheck update) {
+    static final BmcReadings NONE = new BmcReadings(Map.of(), null, null, null, null, null, null, null);
 
     /**
      * The last request about the BIOS, and its result.
@@ -47,6 +49,17 @@ public record BmcReadings(
             @Nullable BmcFault fault,
             int faults) {}
 
+    /** The last reading of the event log. {@code critical} has its critical entries, and is null if it failed. */
+    public record EventCheck(Instant at, @Nullable List<String> critical) {}
+
+    public BmcReadings with(EventCheck next) {
+        return new BmcReadings(healths, healthSince, power, unknownSince, toldToStop, bios, next, update);
+    }
+
+    public BmcReadings with(UpdateCheck next) {
+        return new BmcReadings(healths, healthSince, power, unknownSince, toldToStop, bios, events, next.after(update));
+    }
+
     BmcReadings read(PowerAndHealth vitals, Instant now) {
         Health health = vitals.health();
         Map<Health, Instant> shown = new HashMap<>(healths);
@@ -58,7 +71,9 @@ public record BmcReadings(
                 switched ? new Seen<>(vitals.power(), now) : power,
                 vitals.power() != Power.UNKNOWN ? null : unknownSince == null ? now : unknownSince,
                 vitals.power() == Power.OFF ? null : toldToStop,
-                bios);
+                bios,
+                events,
+                update);
     }
 
     /**
@@ -66,11 +81,11 @@ public record BmcReadings(
      * that reading counts as a change whatever it shows.
      */
     BmcReadings starting() {
-        return new BmcReadings(healths, healthSince, null, null, null, bios);
+        return new BmcReadings(healths, healthSince, null, null, null, bios, events, update);
     }
 
     BmcReadings stopping(Instant now) {
-        return new BmcReadings(healths, healthSince, power, unknownSince, now, bios);
+        return new BmcReadings(healths, healthSince, power, unknownSince, now, bios, events, update);
     }
 
     BmcReadings read(Host host, Request request, BiosReading reading, Instant now) {
@@ -80,7 +95,9 @@ public record BmcReadings(
                 power,
                 unknownSince,
                 toldToStop,
-                new BiosCheck(asked(host), request, now, reading, null, 0));
+                new BiosCheck(asked(host), request, now, reading, null, 0),
+                events,
+                update);
     }
 
     BmcReadings failed(Host host, Request request, BmcFault why, Instant now) {
@@ -97,7 +114,9 @@ public record BmcReadings(
                         now,
                         last == null ? null : last.reading(),
                         why,
-                        last == null ? 1 : last.faults() + 1));
+                        last == null ? 1 : last.faults() + 1),
+                events,
+                update);
     }
 
     /** Returns the last BIOS check, or null if there was none or the documents have changed since. */

@@ -113,7 +113,7 @@ public record BmcView(
                 : with(readings.failed(host, (Action.Request) request, why, now));
     }
 
-    private BmcView with(BmcReadings next) {
+    public BmcView with(BmcReadings next) {
         return new BmcView(
                 passwords, secretMissing, power, inventory, fault, faults, faultSince, askedAt, news, sent, next);
     }

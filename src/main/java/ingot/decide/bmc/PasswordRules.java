@@ -151,7 +151,7 @@ public final class PasswordRules implements BmcSetting {
                 && rotation.step() == Step.ON_PREVIOUS
                 && rotation.refusal() == null
                 && after.phase() != Phase.EXCLUDED
-                && after.phase() != Phase.PAUSED;
+                && !after.paused();
         return due
                 ? new Plan.Step(
                         host.name(),

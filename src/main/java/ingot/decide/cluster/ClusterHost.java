@@ -59,7 +59,7 @@ public record ClusterHost(
     /** Whether ingot may act for the host, which may be on its way out of the cluster. */
     public boolean mayActFor() {
         return !excluded()
-                && record.phase() != Phase.PAUSED
+                && !record.paused()
                 && record.phase() != Phase.INVALID
                 && !record.has(HostRecord.Mark.IN_CONFLICT);
     }

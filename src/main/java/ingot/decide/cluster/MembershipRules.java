@@ -123,6 +123,7 @@ public final class MembershipRules {
         boolean silent = failure != null && failure.reason() == Reason.HOST_WENT_SILENT;
         Membership membership = requireNonNull(context.draft.membership);
         return context.draft.power == Power.OFF
+                || context.draft.marks.contains(HostRecord.Mark.IN_MEMORY)
                 || context.draft.marks.contains(HostRecord.Mark.OWED_BOOT)
                 || (silent && !membership.inside() && !membership.hasStaleInit());
     }

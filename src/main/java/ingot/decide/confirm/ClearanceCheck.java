@@ -13,6 +13,7 @@ import ingot.fleet.Policy;
 import ingot.status.Power;
 import ingot.status.host.Clearance;
 import ingot.status.host.Disruption;
+import ingot.status.host.Flash;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Milestone;
@@ -36,6 +37,9 @@ public final class ClearanceCheck {
         LEAVE("take the host out of its cluster"),
         RESTORE("switch the host back to its declared power"),
         RESTART("restart the host"),
+        REBOOT("restart the host"),
+        RESCUE("restart the host into the rescue system"),
+        FLASH("flash the host's firmware"),
         ACCEPT("accept the host's machine");
 
         private final String phrase;
@@ -63,7 +67,8 @@ public final class ClearanceCheck {
     /** Returns the step that the host's document asks for, or null if it asks for none that could need a clearance. */
     public static @Nullable Wanted wanted(Host host, HostRecord record) {
         Disruption.Purpose wanted = DrainAndStop.wanted(host, record);
-        boolean drifted = record.has(Mark.DRIFTED) && WipeReason.of(host, record) == null;
+        boolean drifted =
+                record.has(Mark.DRIFTED) && WipeReason.of(host, record) == null && wanted != Disruption.Purpose.RESCUE;
         boolean restart = WipeReason.of(host, record) == null
                 && (WipeReason.awaitsBoot(host, record) || WipeReason.awaitsJoin(host, record));
         boolean otherMachine = BmcIdentity.contradiction(host, record) != null;
@@ -75,6 +80,13 @@ public final class ClearanceCheck {
             return new Wanted(Kind.RESTART, InputDigests.digest("restart", machine, record.installId()));
         if (wanted == Disruption.Purpose.POWER_OFF)
             return new Wanted(Kind.POWER_OFF, InputDigests.digest("off", machine));
+        if (wanted == Disruption.Purpose.REBOOT)
+            return new Wanted(Kind.REBOOT, InputDigests.digest("reboot", machine, host.reboot(), record.reboot()));
+        if (wanted == Disruption.Purpose.RESCUE) return new Wanted(Kind.RESCUE, InputDigests.digest("rescue", machine));
+        if (wanted == Disruption.Purpose.FLASH) {
+            Flash.Plan plan = requireNonNull(record.activeFlash()).plan();
+            return new Wanted(Kind.FLASH, InputDigests.digest("flash", machine, plan.from(), plan.rollout()));
+        }
         if (wanted == Disruption.Purpose.LEAVE)
             return new Wanted(Kind.LEAVE, InputDigests.digest("leave", record.installId()));
         if (wanted == Disruption.Purpose.ROLL) {
@@ -122,7 +134,8 @@ public final class ClearanceCheck {
         if (stands) return false;
         boolean someoneElses = !record.has(Mark.POWERED_BY_INGOT);
         return switch (wanted.kind()) {
-            case REINSTALL, ERASE, ROLL_BACK, LEAVE, RESTORE -> true;
+            case REINSTALL, ERASE, ROLL_BACK, LEAVE, RESTORE, REBOOT, FLASH -> true;
+            case RESCUE -> record.power() != Power.OFF;
             case ROLL -> InputChanges.keepsImageAndVersion(host, record);
             case RESTART, ACCEPT -> false;
             case TAKE_OVER -> record.power() == Power.ON && someoneElses;
@@ -147,6 +160,7 @@ public final class ClearanceCheck {
      */
     public static boolean mayTakeOver(Host host, HostRecord record) {
         return record.has(Mark.POWERED_BY_INGOT)
+                || record.runsRescue()
                 || WipeReason.asksToTakeOver(host, record)
                 || (record.failure() != null && record.failure().held().stream().anyMatch(Target::onDisk))
                 || (record.cleared() != null

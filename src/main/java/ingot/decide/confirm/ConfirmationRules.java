@@ -158,12 +158,21 @@ public final class ConfirmationRules {
         held.forEach((name, step) -> own.put(name, digests.of(step)));
         Set<String> given = Set.copyOf(desired.confirmations());
         String all = digests.ofAll(own.values());
+        // A flash is held whenever its file and the other hosts are ready, which no plan can foresee.
+        String withoutFlashes = digests.ofAll(own.entrySet().stream()
+                .filter(each -> requireNonNull(held.get(each.getKey())).wanted().kind() != Kind.FLASH)
+                .map(Map.Entry::getValue)
+                .toList());
         Set<String> spent = new TreeSet<>(stillAsking ? Set.of() : given);
         List<FleetStatus.HeldAction> actions = new ArrayList<>();
         held.forEach((name, step) -> {
             String digest = requireNonNull(own.get(name));
-            if (given.contains(digest) || given.contains(all)) {
-                spent.add(given.contains(digest) ? digest : all);
+            String matched = Stream.of(digest, all, step.wanted().kind() == Kind.FLASH ? all : withoutFlashes)
+                    .filter(given::contains)
+                    .findFirst()
+                    .orElse(null);
+            if (matched != null) {
+                spent.add(matched);
                 cleared.put(name, step.confirmed(epoch));
                 heldFor.remove(name);
             } else {
@@ -210,7 +219,7 @@ public final class ConfirmationRules {
     }
 
     private static boolean mayActFor(HostRecord record) {
-        return record.phase() != Phase.PAUSED && record.excluded() == null && !record.has(Mark.IN_CONFLICT);
+        return !record.paused() && record.excluded() == null && !record.has(Mark.IN_CONFLICT);
     }
 
     /** Whether the step needs a confirmation even if few hosts are disturbed. */

@@ -1,5 +1,6 @@
 package ingot.decide.confirm;
 
+import ingot.decide.firmware.FlashRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
@@ -48,6 +49,22 @@ public final class ConfirmationTargets {
         if (record.cleared() != null && !targets.isEmpty() && targets.stream().noneMatch(Target::onDisk))
             record.cleared().confirmed().stream().filter(Target::onDisk).forEach(targets::add);
         if (record.power() == Power.OFF) targets.removeIf(target -> target.kind() == Kind.FORCE_OFF);
+        if (step == ClearanceCheck.Kind.FLASH)
+            Stream.ofNullable(FlashRules.target(host, record)).forEach(targets::add);
+        if (step == ClearanceCheck.Kind.REBOOT && record.has(Mark.REBOOT_IN_DOUBT))
+            targets.add(BmcIdentity.machine(
+                    Kind.MACHINE,
+                    host,
+                    record,
+                    "may have been restarted for this already, while ingot was not watching"));
+        // If the records were lost, someone may be at work in the rescue system.
+        if (step == ClearanceCheck.Kind.RESCUE
+                && record.power() == Power.ON
+                && record.install() == null
+                && record.attempt() == null
+                && record.confirmedMachine() == null)
+            targets.add(BmcIdentity.machine(
+                    Kind.MACHINE, host, record, "is running a system of which ingot has no record"));
         if (step == ClearanceCheck.Kind.ERASE && targets.stream().noneMatch(Target::onDisk))
             targets.addAll(toErase(host, record));
         if (stopIsAhead

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.confirm.ClearanceCheck.Kind;
 import ingot.decide.drift.InputDigests;
+import ingot.decide.firmware.FlashRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
@@ -11,6 +12,7 @@ import ingot.fleet.Policy;
 import ingot.status.FleetStatus;
 import ingot.status.Text;
 import ingot.status.host.Clearance;
+import ingot.status.host.Flash;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Target;
 import java.util.List;
@@ -47,8 +49,9 @@ public record HeldStep(Host host, HostRecord record, ClearanceCheck.Wanted wante
         return new Clearance(wanted.digest(), epoch, targets, hints);
     }
 
+    /** Whether the step is confirmed only by its host's name or by a digest. */
     boolean foreignData() {
-        if (targets.stream().anyMatch(Target::foreignData)) return true;
+        if (wanted.kind() == Kind.FLASH || targets.stream().anyMatch(Target::foreignData)) return true;
         if (targets.stream().anyMatch(target -> target.kind() == Target.Kind.FORCE_OFF) || wanted.kind() == Kind.ERASE)
             return false;
         // Go by the reason for the wipe and not by the kind of step, because accepting a machine lets its install go
@@ -62,6 +65,10 @@ public record HeldStep(Host host, HostRecord record, ClearanceCheck.Wanted wante
     /** Returns sentences that name the targets, or the machine if there are no targets. */
     String describe() {
         if (!targets.isEmpty()) return Text.plain(ConfirmationTargets.describe(targets));
+        Flash flash = record.activeFlash();
+        if (flash != null && wanted.kind() == Kind.FLASH)
+            return Text.plain("The machine at %s %s."
+                    .formatted(BmcIdentity.name(host, record), FlashRules.describe(flash.plan())));
         return Text.plain("The machine is at " + BmcIdentity.name(host, record) + ".");
     }
 

@@ -5,6 +5,7 @@ import ingot.decide.HostContext;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
+import ingot.decide.power.Reboots;
 import ingot.decide.record.OwnActions;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
@@ -81,6 +82,8 @@ public final class HostClearance {
         HostDraft draft = OwnActions.unwatched(record).edit();
         // A host that is blocked for another reason offers nothing to confirm, and its status should stay as it is.
         if (record.phase() != Phase.BLOCKED || record.has(Mark.ASKS_FOR_CLEARANCE)) RetryRules.withdrawForce(draft);
+        // The stop is announced in Git, but the start that follows need not have been pushed.
+        Reboots.loseSight(draft);
         // A rewind may have brought back a confirmed takeover that has been carried out since.
         if (record.install() == null && ConfirmationTargets.anyConfirmed(record, Target.Kind.TAKEOVER))
             draft.marks.add(Mark.TAKEOVER_IN_DOUBT);
@@ -168,7 +171,7 @@ public final class HostClearance {
                 context.draft.marks.remove(Mark.CONFIRMED_WITHOUT_MAC);
             context.draft.confirmedMachine = MachineIdentity.idOf(host, context.draft.hardware);
             context.draft.formerMachine = null;
-            context.draft.marks.remove(Mark.BOOT_UNWATCHED);
+            context.draft.marks.removeAll(List.of(Mark.BOOT_UNWATCHED, Mark.REBOOT_IN_DOUBT));
         }
         if (ConfirmationTargets.anyConfirmed(record, Target.Kind.TAKEOVER))
             context.draft.marks.remove(Mark.TAKEOVER_IN_DOUBT);

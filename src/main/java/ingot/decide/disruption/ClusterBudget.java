@@ -68,7 +68,7 @@ final class ClusterBudget {
         Membership membership = requireNonNull(request.record().membership());
         Cluster cluster = desired.clusters().get(membership.cluster());
         ClusterState state = clusters.get(membership.cluster());
-        if (!request.host().drain() && request.purpose() == Purpose.POWER_OFF) return null;
+        if (DrainAndStop.goesRegardless(request.host(), request.purpose(), desired)) return null;
         if (state != null && state.record().origin() == null) return null;
         if (cluster != null
                 && (state == null || (!state.view().live() && state.view().trouble() == null))) return ASKING;
@@ -109,8 +109,8 @@ final class ClusterBudget {
     }
 
     private @Nullable Finding ofControlPlane(TurnRequest request, List<ClusterHost> members, ClusterState state) {
-        Finding risk =
-                EtcdQuorum.risk(request.name(), members, state.view().etcd(), request.purpose() == Purpose.POWER_OFF);
+        Finding risk = EtcdQuorum.risk(
+                request.name(), members, state.view().etcd(), !request.purpose().wipes());
         if (risk != null && risk.reason() == Reason.SOLE_CONTROL_PLANE) return risk;
         List<ClusterHost> away = members.stream()
                 .filter(clusterHost -> clusterHost.controlPlane()
@@ -291,7 +291,7 @@ final class ClusterBudget {
     }
 
     /**
-     * Returns the readiness gate if it keeps this healthy member from being wiped, and otherwise null. The host that
+     * Returns the readiness gate if it keeps this healthy member from being wiped or restarted, and otherwise null. The host that
      * was changed last may always be reverted, because its change may be what turned the gate false.
      */
     static @Nullable Finding gate(
@@ -300,8 +300,9 @@ final class ClusterBudget {
             Purpose purpose,
             @Nullable String changedLast,
             @Nullable Finding gate) {
-        if (!purpose.wipes() || (host != null && !host.drain())) return null;
+        if (purpose == Purpose.POWER_OFF || (host != null && !host.drain())) return null;
         boolean reverts = host != null
+                && purpose.wipes()
                 && record.installId().equals(changedLast)
                 && InstallDrift.returnsToEarlierInput(host, record);
         return reverts ? null : gate;

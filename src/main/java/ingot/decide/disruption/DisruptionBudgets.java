@@ -8,7 +8,6 @@ import ingot.decide.drift.InstallDrift;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Finding;
-import ingot.status.Phase;
 import ingot.status.Reason;
 import ingot.status.host.Disruption;
 import ingot.status.host.Disruption.Purpose;
@@ -87,7 +86,7 @@ public final class DisruptionBudgets {
             HostRecord record = records.get(host.name());
             if (record == null || !(record.has(Mark.ASKS_FOR_TURN) || record.departure() != null)) continue;
             Purpose purpose = DrainAndStop.wanted(host, record);
-            if (purpose == null || record.phase() == Phase.PAUSED || record.excluded() != null) continue;
+            if (purpose == null || record.paused() || record.excluded() != null) continue;
             TurnRequest request = new TurnRequest(host, record, purpose);
             if (record.hasTurnFor(purpose)) reconsider(request);
             else if (record.has(Mark.ASKS_FOR_TURN) && !ClearanceCheck.blocks(host, record, epoch))
@@ -110,6 +109,7 @@ public final class DisruptionBudgets {
                                     firstStep(request),
                                     request.record().installId()));
             if (request.purpose() == Purpose.ROLL) rolls.begin(request.host());
+            if (request.purpose().restarts()) rolls.beginRestart(request.host());
         }
         return outcome;
     }
@@ -119,7 +119,7 @@ public final class DisruptionBudgets {
      */
     private static Step firstStep(TurnRequest request) {
         HostRecord record = request.record();
-        return request.controlPlane() && request.purpose() != Purpose.POWER_OFF && DrainAndStop.cutOff(record)
+        return request.controlPlane() && request.purpose().wipes() && DrainAndStop.cutOff(record)
                 ? Step.LEAVING_ETCD
                 : Step.GRANTED;
     }
@@ -130,7 +130,7 @@ public final class DisruptionBudgets {
      */
     private void reconsider(TurnRequest request) {
         HostRecord record = request.record();
-        if (request.outOfService(clusters) || DrainAndStop.cutOff(record)) return;
+        if (request.outOfService(clusters) || DrainAndStop.cutOff(record) || record.flashing()) return;
         boolean draining = requireNonNull(record.departure()).step().compareTo(Step.DRAINING) <= 0;
         // A roll halts for as long as a failed host has its turn, so only the budget takes that turn away.
         boolean failed = !draining && record.failure() != null;
@@ -143,6 +143,7 @@ public final class DisruptionBudgets {
                     : rolls.halted(request.host());
         }
 
+        if (lapsed == null && budgeted && request.purpose().restarts()) lapsed = rolls.restartsHalted(request.host());
         if (lapsed == null && draining) lapsed = budget.gateBeforeCordon(request);
         if (lapsed == null) return;
         // Past the drain, leave it to the host's own rules to give the turn back. Only they know whether the BMC has
@@ -170,6 +171,7 @@ public final class DisruptionBudgets {
                     ? rolls.halted(request.host())
                     : rolls.obstacle(request.host(), request.record(), down);
         }
+        if (wait == null && request.purpose().restarts() && !down) wait = rolls.obstacleToRestart(request.host());
         if (wait != null && (wait.equals(WAITING) || wait.reason() == Reason.BUDGET_SPENT) && request.controlPlane()) {
             // The only control-plane host of a cluster never gets a turn, so its status must not say that it waits for
             // one.

@@ -49,6 +49,8 @@ public final class DisruptionSync {
             context.draft.marks.remove(Mark.NOT_DRAINED);
         if (context.draft.departure == null && context.draft.membership == null && host.rollsTo() == null) return;
         if (!context.draft.build().inCluster()) context.draft.marks.remove(Mark.OWED_REJOIN);
+        if (HostReturn.follow(context, host) || context.draft.build().flashing()) return;
+        keepForRescue(context, host);
         noteLosses(context);
         noteReturn(context, host);
         noteReadyNode(context, host);
@@ -80,9 +82,11 @@ public final class DisruptionSync {
         boolean stopped =
                 record.activeAttempt() != null && record.activeAttempt().runsInstaller();
         if (stopped) return;
-        boolean staying = wanted == null || wanted == Purpose.POWER_OFF;
+        boolean staying = wanted == null || !wanted.wipes();
         if (staying && record.partial() == null && DrainAndStop.cutOff(record)) comeBack(context, host);
         if (disruption == null || (wanted != null && record.hasTurnFor(wanted))) return;
+        boolean rescued = host.state() == Host.State.RESCUE && record.rescue() != null;
+        if (rescued || record.has(Mark.IN_MEMORY)) return;
         boolean back = InstallDrift.inService(context.draft.build())
                 && !disruption.install().equals(record.installId());
         boolean untouched = disruption.step() == Step.GRANTED || disruption.step() == Step.DRAINING;
@@ -95,6 +99,21 @@ public final class DisruptionSync {
                 && !mayStillBoot(context, record)
                 && !mayStillShutDown(context);
         if (back || untouched || resumed || record.install() == null) context.draft.departure = null;
+    }
+
+    /**
+     * Lets a rescued host use the turn that it has for the restart that ends the rescue. A cluster that is down for want
+     * of this very host could not give it another.
+     */
+    private static void keepForRescue(HostContext context, Host host) {
+        Disruption turn = context.draft.departure;
+        if (turn == null
+                || turn.step() != Step.CLEAR
+                || turn.purpose().wipes()
+                || !context.draft.marks.contains(Mark.IN_MEMORY)) return;
+        Purpose wanted = DrainAndStop.wanted(host, context.draft.build());
+        if (wanted == Purpose.REBOOT || wanted == Purpose.RESCUE)
+            context.draft.departure = new Disruption(wanted, Step.CLEAR, turn.install());
     }
 
     /**

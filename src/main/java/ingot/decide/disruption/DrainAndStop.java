@@ -6,12 +6,15 @@ import static java.util.Objects.requireNonNullElse;
 import ingot.decide.Action;
 import ingot.decide.Durations;
 import ingot.decide.HostContext;
+import ingot.decide.attempt.RescueRules;
 import ingot.decide.cluster.ClusterHost;
 import ingot.decide.cluster.ClusterState;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.power.PowerRules;
+import ingot.decide.power.Reboots;
 import ingot.decide.wipe.WipeReason;
+import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Condition;
 import ingot.status.Finding;
@@ -28,6 +31,7 @@ import ingot.status.host.Membership;
 import ingot.status.host.Stage;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,13 +46,43 @@ public final class DrainAndStop {
 
     /** Returns the purpose for which the host's document would take it out of service, or null if there is none. */
     public static @Nullable Purpose wanted(Host host, HostRecord record) {
+        Purpose other = record.flashing() ? null : wantedApartFromFirmware(host, record);
+        return other == null && record.activeFlash() != null ? Purpose.FLASH : other;
+    }
+
+    /** Does the same without regard to firmware, whose update gives way to anything else until it has begun. */
+    public static @Nullable Purpose wantedApartFromFirmware(Host host, HostRecord record) {
         WipeReason wipeReason = WipeReason.of(host, record);
         if (wipeReason == WipeReason.RETIRED) return Purpose.ERASE;
         if (wipeReason == WipeReason.ASKED_FOR) return Purpose.REINSTALL;
         if (wipeReason == WipeReason.FIRST_INSTALL) return Purpose.TAKE_OVER;
-        if (InstallDrift.rolls(host, record)) return Purpose.ROLL;
+        boolean rolls = InstallDrift.rolls(host, record);
+        if (wipeReason == null && Reboots.isDue(host, record) && (!rolls || rebootsBeforeRoll(host, record)))
+            return Purpose.REBOOT;
+        if (rolls) return Purpose.ROLL;
+        if (RescueRules.isDue(host, record)) return Purpose.RESCUE;
         if (leavesCluster(host, record)) return Purpose.LEAVE;
         return host.power() == Host.PowerWish.OFF && host.state() != Host.State.RETIRED ? Purpose.POWER_OFF : null;
+    }
+
+    /**
+     * A roll restarts the host anyway, so a reboot waits for it. But a rescue must end even while a roll has halted, and
+     * the only control-plane host of a cluster, which reboots only with {@code drain: false}, is never rolled.
+     */
+    private static boolean rebootsBeforeRoll(Host host, HostRecord record) {
+        return record.has(Mark.IN_MEMORY)
+                || (!host.drain() && host.member() != null && host.member().controlPlane());
+    }
+
+    /**
+     * Whether {@code drain: false} lets the host go without asking its cluster. One push may restart every host, so for
+     * a restart that holds only if the host is the whole control plane, which could never be spared.
+     */
+    public static boolean goesRegardless(Host host, Purpose purpose, DesiredState desired) {
+        if (host.drain() || purpose.wipes()) return false;
+        return !purpose.restarts()
+                || (desired.invalidHosts().isEmpty()
+                        && EtcdQuorum.declaredControlPlane(host, desired).equals(List.of(host.name())));
     }
 
     static boolean leavesCluster(Host host, HostRecord record) {
@@ -76,7 +110,7 @@ public final class DrainAndStop {
                         && membership.controlPlane()
                         && disruption != null
                         && disruption.install().equals(record.installId())
-                        && disruption.purpose() != Purpose.POWER_OFF
+                        && disruption.purpose().wipes()
                         && disruption.step().compareTo(Step.LEAVING_ETCD) >= 0);
     }
 
@@ -96,7 +130,11 @@ public final class DrainAndStop {
         // A host that has its turn already learns of the quorum from its cluster.
         if (wait == null && cluster != null) wait = cluster.obstacles().get(context.situation.name());
         boolean noQuorum = wait != null && wait.reason() == Reason.QUORUM_NEEDED;
-        boolean needed = wanted(host, record) != null
+        // A host that is off for its firmware or in rescue is not to run its old install just now.
+        Purpose wanted = wanted(host, record);
+        boolean needed = wanted != null
+                && wanted != Purpose.FLASH
+                && host.state() != Host.State.RESCUE
                 && cluster != null
                 && (cluster.view().trouble() != null || noQuorum)
                 && membership.inside()
@@ -183,12 +221,14 @@ public final class DrainAndStop {
             ClusterState cluster,
             Action poll) {
         boolean forced = !host.drain();
-        boolean keepsMember = disruption.purpose() == Purpose.POWER_OFF;
+        boolean keepsMember = !disruption.purpose().wipes();
         Step next =
                 membership.controlPlane() && !keepsMember && cluster.record().origin() != null
                         ? Step.LEAVING_ETCD
                         : Step.CLEAR;
-        if (cluster.record().origin() == null || (forced && keepsMember)) return moveTo(context, disruption, next);
+        if (cluster.record().origin() == null
+                || goesRegardless(host, disruption.purpose(), context.situation.desired()))
+            return moveTo(context, disruption, next);
         if (!cluster.open()) return awaitCluster(context, membership, poll);
         if (context.draft.marks.contains(Mark.AWAITS_CLUSTER)) {
             showTurn(context);

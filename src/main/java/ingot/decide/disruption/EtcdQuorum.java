@@ -6,7 +6,6 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.fleet.Member;
 import ingot.status.Finding;
-import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.Text;
 import ingot.status.cluster.ClusterView;
@@ -42,7 +41,7 @@ public final class EtcdQuorum {
         // etcd may still list a member as healthy whose machine has just gone off, or whose join is about to fail.
         List<ClusterHost> away = clusterHosts.stream()
                 .filter(clusterHost -> clusterHost.controlPlane()
-                        && (clusterHost.record().power() == Power.OFF
+                        && (clusterHost.record().wentDown()
                                 || (clusterHost.membership() != null && !clusterHost.inside())))
                 .toList();
         List<EtcdMember> voters =
@@ -71,7 +70,7 @@ public final class EtcdQuorum {
         return etcd != null
                 && clusterHosts.stream()
                         .filter(clusterHost -> clusterHost.name().equals(name)
-                                && clusterHost.record().power() != Power.OFF)
+                                && !clusterHost.record().wentDown())
                         .anyMatch(clusterHost -> etcd.members().stream()
                                 .anyMatch(member -> clusterHost.is(member) && healthyVoter(member)));
     }
@@ -97,18 +96,23 @@ public final class EtcdQuorum {
      * majority of the declared control plane.
      */
     public static boolean needs(Host host, DesiredState desired) {
+        List<String> declared = declaredControlPlane(host, desired);
+        long left = declared.stream()
+                .filter(name -> !name.equals(host.name()) && ExclusionLookup.filed(desired, name, List.of()) == null)
+                .count();
+        return left < declared.size() - 1 && left <= declared.size() / 2;
+    }
+
+    /** Returns the declared hosts of the control plane that this host is declared in, or none if it is in none. */
+    static List<String> declaredControlPlane(Host host, DesiredState desired) {
         Member member = host.member();
-        if (member == null || !member.controlPlane()) return false;
-        List<String> declared = desired.hosts().values().stream()
+        if (member == null || !member.controlPlane()) return List.of();
+        return desired.hosts().values().stream()
                 .filter(other -> other.member() != null
                         && other.member().controlPlane()
                         && other.member().cluster().equals(member.cluster())
                         && other.state() != Host.State.RETIRED)
                 .map(Host::name)
                 .toList();
-        long left = declared.stream()
-                .filter(name -> !name.equals(host.name()) && ExclusionLookup.filed(desired, name, List.of()) == null)
-                .count();
-        return left < declared.size() - 1 && left <= declared.size() / 2;
     }
 }

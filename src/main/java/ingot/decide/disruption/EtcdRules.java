@@ -1,7 +1,6 @@
 package ingot.decide.disruption;
 
 import ingot.decide.cluster.ClusterHost;
-import ingot.status.Power;
 import ingot.status.cluster.ClusterChange;
 import ingot.status.cluster.ClusterView;
 import ingot.status.cluster.ClusterView.EtcdMember;
@@ -48,7 +47,7 @@ public final class EtcdRules {
                 && clusterHosts.stream()
                         .filter(clusterHost -> clusterHost.controlPlane() && clusterHost.is(member))
                         .allMatch(clusterHost -> (clusterHost.inside() || clusterHost.membership() == null)
-                                && clusterHost.record().power() != Power.OFF);
+                                && !clusterHost.record().wentDown());
     }
 
     public sealed interface Verdict {}

@@ -57,7 +57,7 @@ public final class NodeDrain {
                 if (disruption.step() == Step.DRAINING && !underWay(context, node, UNCORDON))
                     drain(context, clusterHost, disruption, node);
                 if (disruption.step() == Step.CLEAR
-                        && disruption.purpose() == Disruption.Purpose.POWER_OFF
+                        && !disruption.purpose().wipes()
                         && clusterHost.record().power() != Power.OFF) checkQuorum(context, clusterHost, disruption);
                 if (disruption.step() == Step.LEAVING_ETCD)
                     NodeCleanup.remove(context, clusterHost, null, context.knownToAnyDaemon(clusterHost));
@@ -81,7 +81,7 @@ public final class NodeDrain {
                 clusterHost.name(),
                 context.hosts,
                 context.view.etcd(),
-                disruption.purpose() == Disruption.Purpose.POWER_OFF);
+                !disruption.purpose().wipes());
         if (risk == null) context.spared.add(clusterHost.name());
         else context.obstacles.put(clusterHost.name(), risk);
     }

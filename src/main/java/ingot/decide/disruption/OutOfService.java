@@ -31,7 +31,8 @@ final class OutOfService {
         // A write to another disk, or a write that ingot has not watched since, may have left a system that runs.
         boolean mayRun = record.partial() != null && !DrainAndStop.halfWritten(record) && !DrainAndStop.cutOff(record);
         if (off || (record.install() != null && !InstallDrift.inService(record) && !mayRun)) return true;
-        return record.inCluster() && view != null && notReady(record, view);
+        if (record.inCluster() && view != null) return notReady(record, view);
+        return record.runsRescue();
     }
 
     /**

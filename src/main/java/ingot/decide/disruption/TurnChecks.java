@@ -34,6 +34,8 @@ public final class TurnChecks {
 
     static boolean needsTurn(HostContext context, HostRecord record, Purpose purpose) {
         if (purpose == Purpose.ROLL
+                || purpose == Purpose.RESCUE
+                || purpose.restarts()
                 || (record.inCluster() && (purpose != Purpose.TAKE_OVER || InstallDrift.inService(record))))
             return true;
         boolean running =

@@ -111,11 +111,11 @@ public final class InstallDrift {
     }
 
     /**
-     * Whether an install that is joining its cluster was made for another version, so that it will be rolled
+     * Whether an install that has yet to join its cluster was made for another version, so that it will be rolled
      * afterwards.
      */
     public static boolean rollsOnceJoined(Host host, HostRecord record) {
-        if (!WipeReason.awaitsJoin(host, record)) return false;
+        if (!WipeReason.awaitsBoot(host, record) && !WipeReason.awaitsJoin(host, record)) return false;
         HostDraft leaving = record.edit();
         leaving.departure = new Disruption(Disruption.Purpose.ROLL, Disruption.Step.GRANTED, record.installId());
         return rolls(host, leaving.build());

@@ -115,6 +115,8 @@ public final class ExclusionRules {
     }
 
     private static FailureAction retry(Failure failure, String note) {
+        if (failure.reason() == Reason.BURN_IN_FAILED)
+            return FailureAction.of(Kind.STOP, "To test the host again, run ingot retry {host}.");
         // A host with an init that was not undone is never started, so another try would end the same way.
         return failure.reason() == Reason.INIT_NOT_UNDONE
                 ? FailureAction.of(Kind.STOP, "")
@@ -137,7 +139,9 @@ public final class ExclusionRules {
         boolean unattended = onFailure == Policy.OnFailure.EXCLUDE || onFailure == Policy.OnFailure.RETRY;
         SharedFaults.Group group = shared.groupOf(name);
         if (group != null && unattended && failure.held().isEmpty()) return group.actionFor(name, policy);
-        if (failure.tries() <= policy.retries() || record.activeAttempt() != null) {
+        // A part that has failed its test once is not made sound by passing the next.
+        boolean triesLeft = failure.tries() <= policy.retries() && failure.reason() != Reason.BURN_IN_FAILED;
+        if (triesLeft || record.activeAttempt() != null) {
             return FailureAction.of(
                     Kind.RETRY, "The host has used %d of %d tries.".formatted(failure.tries(), policy.retries() + 1L));
         }

@@ -5,6 +5,10 @@ import static java.util.Objects.requireNonNull;
 import ingot.decide.Action;
 import ingot.decide.Durations;
 import ingot.decide.HostContext;
+import ingot.decide.attempt.AttemptJob;
+import ingot.decide.attempt.BurnInStage;
+import ingot.decide.attempt.DiskJob;
+import ingot.decide.attempt.RescueRules;
 import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.drift.InputDigests;
 import ingot.decide.record.OwnActions;
@@ -41,7 +45,7 @@ public final class RetryRules {
         return new Failure.Tried(
                 InputDigests.ofDocuments(host, context.situation.desired()),
                 context.bmc.secret(),
-                answer != null && answer.action() == Answer.Choice.RETRY ? answer.time() : null,
+                lastRetry(context),
                 answer != null && answer.action() == Answer.Choice.CANCEL ? answer.time() : null);
     }
 
@@ -61,6 +65,7 @@ public final class RetryRules {
                         && !context.situation.observed().boot().whole());
         context.draft.attempt = attempt.at(Attempt.Step.ENDED);
         OwnActions.attemptEnds(context, attempt);
+        BurnInStage.end(context.draft);
         // The write may have finished without ingot hearing of it, and the new system may be running by now.
         if (attempt.permit() != null && why.reason() == Reason.INSTALL_TIMED_OUT) {
             context.draft.marks.add(Mark.START_UNWATCHED);
@@ -69,7 +74,7 @@ public final class RetryRules {
             if (!context.situation.daemon().bootSetup().abilities().contains(InstallerAbility.MARK))
                 context.draft.marks.add(Mark.WRITE_UNWATCHED);
         }
-        if (attempt.runsInstaller() && context.draft.progress.atLeast(missed)) {
+        if (AttemptJob.of(attempt) instanceof DiskJob && context.draft.progress.atLeast(missed)) {
             context.draft.progress = missed == Milestone.WRITTEN ? Milestone.INSTALLER_CALLED : Milestone.BMC_REACHED;
         }
         if (why.reason().kind == Reason.Kind.NEEDS_PERSON) {
@@ -151,6 +156,7 @@ public final class RetryRules {
         if (failure == null) return null;
         HostRecord record = context.draft.build();
         boolean nothingToTry = WipeReason.of(host, record) == null
+                && !RescueRules.isDue(host, record)
                 && !WipeReason.awaitsBoot(host, record)
                 && !WipeReason.awaitsJoin(host, record);
         // Consent to cut the power would change nothing for a machine that may no longer be stopped at all.
@@ -270,5 +276,17 @@ public final class RetryRules {
         Duration first = Durations.clamp(
                 policy.timeouts().networkBoot().dividedBy(20), Duration.ofMillis(100), Duration.ofSeconds(30));
         return Durations.atMost(first.multipliedBy(1L << Math.min(Math.max(tries - 1, 0), 16)), LONGEST_BACK_OFF);
+    }
+
+    /** Returns the time of the host's retry answer in the repository, or null if it has none. */
+    public static @Nullable String lastRetry(HostContext context) {
+        Answer answer = context.situation.desired().answers().get(context.situation.name());
+        return answer != null && answer.action() == Answer.Choice.RETRY ? answer.time() : null;
+    }
+
+    /** Whether a person has asked for a retry since the one that was {@code seen}. */
+    public static boolean retriedSince(HostContext context, @Nullable String seen) {
+        String retry = lastRetry(context);
+        return retry != null && !retry.equals(seen);
     }
 }

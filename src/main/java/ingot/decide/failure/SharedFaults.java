@@ -93,7 +93,10 @@ final class SharedFaults {
         Map<Reason, List<Member>> byReason = new TreeMap<>();
         for (Member member : peers) {
             Failure failure = member.record().failure();
-            if (failure != null && failure.reason().kind == Reason.Kind.FAULT) {
+            // Parts that fail their test are faulty however many do, and hosts that share a fault are tried again.
+            if (failure != null
+                    && failure.reason().kind == Reason.Kind.FAULT
+                    && failure.reason() != Reason.BURN_IN_FAILED) {
                 byReason.computeIfAbsent(failure.reason(), key -> new ArrayList<>())
                         .add(member);
             }

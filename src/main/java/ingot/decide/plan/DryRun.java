@@ -38,7 +38,17 @@ final class DryRun {
         this.desired = desired;
         var boot = new BootSetup(Set.of(InstallerAbility.values()), null, Set.of(BootSetup.Extra.values()));
         this.daemon = new DaemonState(
-                epoch, "", null, true, null, null, DaemonState.Dhcp.OFF, boot, new ImageState.Verified(""), null);
+                epoch,
+                "",
+                null,
+                true,
+                null,
+                null,
+                DaemonState.Dhcp.OFF,
+                boot,
+                new ImageState.Verified(""),
+                null,
+                file -> new ImageState.Verified(""));
         this.now = now;
         this.wallClock = MaintenanceWindows.closed(desired.policy(), now) == null
                 ? now

@@ -16,7 +16,6 @@ import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Condition;
 import ingot.status.Finding;
-import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.host.Disruption.Purpose;
@@ -56,7 +55,7 @@ final class PlannedWaits {
     Step qualify(String name, @Nullable Step step, boolean held) {
         Host host = desired.hosts().get(name);
         HostRecord record = requireNonNull(records.get(name));
-        Purpose wanted = host == null || record.phase() == Phase.PAUSED ? null : DrainAndStop.wanted(host, record);
+        Purpose wanted = host == null || record.paused() ? null : DrainAndStop.wanted(host, record);
         if (host == null || wanted == null || record.activeAttempt() != null) return step;
         if (wanted == Purpose.LEAVE) {
             step = new Step(
@@ -80,7 +79,7 @@ final class PlannedWaits {
         if (obstacle != null) first.add(obstacle.message());
         if (record.inCluster() && host.drain())
             first.add("The host is drained first, within its cluster's maxUnavailable.");
-        else if (wanted == Purpose.ROLL) first.add("The host waits for its turn.");
+        else if (wanted == Purpose.ROLL || wanted.restarts()) first.add("The host waits for its turn.");
         if (wanted == Purpose.ROLL) first.add("The first failure halts the roll.");
         gateShown(name).ifPresent(first::add);
         if (closedWindow != null && record.power() != Power.OFF) first.add(closedWindow.message());
@@ -110,7 +109,7 @@ final class PlannedWaits {
     private @Nullable Finding lastingObstacle(Host host, HostRecord record, Purpose wanted) {
         Membership membership = record.membership();
         Cluster cluster = membership == null ? null : desired.clusters().get(membership.cluster());
-        if (cluster == null || !record.inCluster() || (wanted == Purpose.POWER_OFF && !host.drain())) return null;
+        if (cluster == null || !record.inCluster() || DrainAndStop.goesRegardless(host, wanted, desired)) return null;
         List<ClusterHost> members =
                 clusterHosts.computeIfAbsent(cluster.name(), key -> ClusterHost.among(key, desired, records));
         ClusterHost clusterHost = new ClusterHost(host.name(), host, record, membership);

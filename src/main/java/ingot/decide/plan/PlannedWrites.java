@@ -3,6 +3,7 @@ package ingot.decide.plan;
 import static java.util.Objects.requireNonNull;
 
 import ingot.decide.attempt.AttemptJob;
+import ingot.decide.attempt.BurnInStage;
 import ingot.decide.attempt.DiskJob;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.drift.InputChanges;
@@ -15,6 +16,7 @@ import ingot.decide.wipe.DiskSelection;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
 import ingot.status.Phase;
+import ingot.status.Text;
 import ingot.status.host.Attempt;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
@@ -58,7 +60,12 @@ final class PlannedWrites {
             String wipes = firstInstallWipes(host, record, overwrites);
             if (wipes != null)
                 return new Step(
-                        host.name(), Verb.WIPE, Certainty.MAY, held, names(roots, others), wipes + obstacle(record));
+                        host.name(),
+                        Verb.WIPE,
+                        Certainty.MAY,
+                        held,
+                        names(roots, others),
+                        wipes + burnIn(host, record) + obstacle(record));
             if (record.phase() == Phase.BLOCKED)
                 return Step.hold(host.name(), Certainty.MAY, record.reason(), record.message());
             return new Step(
@@ -70,9 +77,9 @@ final class PlannedWrites {
                     (count == 1
                                     ? "The host is installed if it is off and the disk is empty."
                                     : "The host is installed on a mirror if it is off and both disks are empty.")
+                            + burnIn(host, record)
                             + obstacle(record));
         }
-
         Install install = requireNonNull(record.install());
         String why = wipeReason == WipeReason.ROLLED
                 ? InputChanges.describe(host, requireNonNull(host.rollsTo()), install) + " The profile '"
@@ -210,6 +217,13 @@ final class PlannedWrites {
         return attempt == null || attempt.permit() == null
                 ? List.of()
                 : attempt.permit().work().disks();
+    }
+
+    private static String burnIn(Host host, HostRecord record) {
+        return BurnInStage.isDue(host, record)
+                ? " It must first pass a burn-in of "
+                        + Text.duration(requireNonNull(host.needs().burnIn())) + "."
+                : "";
     }
 
     private static String obstacle(HostRecord record) {

@@ -16,6 +16,7 @@ import ingot.decide.drift.InputChanges;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.drift.ProfileHistory;
 import ingot.decide.failure.ExclusionRules;
+import ingot.decide.firmware.FlashRollouts;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.CallerIdentity;
 import ingot.decide.plan.Plan.Certainty;
@@ -27,6 +28,7 @@ import ingot.decide.wipe.WipeReason;
 import ingot.fleet.DesiredState;
 import ingot.fleet.Host;
 import ingot.status.Condition;
+import ingot.status.Finding;
 import ingot.status.FleetStatus;
 import ingot.status.Phase;
 import ingot.status.Power;
@@ -70,6 +72,7 @@ final class Planner {
 
     private final List<Step> steps = new ArrayList<>();
     private Map<String, List<String>> conflicts = Map.of();
+    private Map<String, Finding> flashWaits = Map.of();
 
     Planner(DesiredState desired, Map<String, HostRecord> found, @Nullable FleetFile fleet, Instant now) {
         this.desired = desired;
@@ -112,6 +115,21 @@ final class Planner {
         conflicts = matched.conflicts();
     }
 
+    private void followRollouts() {
+        FlashRollouts.Outcome rollouts = FlashRollouts.decide(desired, waiting);
+        flashWaits = rollouts.waits();
+        waiting.replaceAll((name, record) -> {
+            if (record.flashes().isEmpty()) return record;
+            HostDraft draft = record.edit();
+            // A new offer must wait for its file, so a confirmation that came with this revision would be spent in
+            // vain.
+            if (record.activeFlash() != null)
+                rollouts.changes().getOrDefault(name, unchanged -> {}).accept(draft);
+            return dryRun.run(name, draft.build(), record.power(), constraints(name, null, false))
+                    .record();
+        });
+    }
+
     Plan plan(List<Step> readmissions) {
         steps.addAll(readmissions);
         // Repeat, because a conflict may end once the other host's record has followed its own document.
@@ -121,6 +139,7 @@ final class Planner {
                     (name, record) -> dryRun.run(name, record, record.power(), constraints(name, null, false))
                             .record());
         }
+        followRollouts();
         for (String name : ForgetRules.due(desired, waiting)) {
             steps.add(new Step(
                     name, Verb.FORGET, Certainty.WILL, false, null, "The record is dropped, as an Answer asks."));
@@ -151,6 +170,9 @@ final class Planner {
             if (step == null && host != null) step = unappliedChange(host, requireNonNull(records.get(name)), record);
             if (step != null && !changesNothing(step, host, requireNonNull(records.get(name)), record)) steps.add(step);
             if (host == null) return;
+            HostRecord later = PlannedRestarts.afterwards(host, record);
+            Step next = later == null ? null : waits.qualify(name, step(name, later, cancelledBy, false, true), false);
+            if (next != null && (step == null || next.action() != step.action())) steps.add(next);
             for (BmcSetting setting : BmcSetting.ALL) {
                 Step change = setting.plan(desired.policy(), host, requireNonNull(records.get(name)), record);
                 if (change != null) steps.add(change);
@@ -180,9 +202,7 @@ final class Planner {
     private static boolean changesNothing(Step step, @Nullable Host host, HostRecord before, HostRecord after) {
         if (host == null || step.held()) return false;
         if (!step.equals(Step.hold(step.host(), step.certainty(), before.reason(), before.message()))) return false;
-        boolean offLimits = after.phase() == Phase.EXCLUDED
-                || after.phase() == Phase.PAUSED
-                || after.has(HostRecord.Mark.IN_CONFLICT);
+        boolean offLimits = after.phase() == Phase.EXCLUDED || after.paused() || after.has(HostRecord.Mark.IN_CONFLICT);
         return !offLimits || !asksInVain(host, before, after);
     }
 
@@ -262,7 +282,8 @@ final class Planner {
                 null,
                 cancelledBy,
                 slotFree,
-                null,
+                true,
+                flashWaits.get(name),
                 Map.of(),
                 ProfileHistory.NONE);
     }
@@ -310,6 +331,8 @@ final class Planner {
                     null,
                     "The Host says state: retired, and its status is missing here. The daemon may still have its record.");
         }
+        Step restart = host == null ? null : PlannedRestarts.of(host, waiting, after, certainty, held);
+        if (restart != null) return restart;
         if (decision.action() instanceof Action.StopMachine) {
             if (after.activeAttempt() == null)
                 return new Step(name, Verb.POWER_OFF, certainty, held, null, "The host is declared off.");

@@ -2,6 +2,8 @@ package ingot.decide.power;
 
 import ingot.decide.Action;
 import ingot.decide.HostContext;
+import ingot.decide.attempt.MediaBoot;
+import ingot.decide.attempt.RescueRules;
 import ingot.decide.attempt.RootMirror;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
@@ -9,6 +11,7 @@ import ingot.decide.cluster.MembershipRules;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DisruptionSync;
 import ingot.decide.disruption.DrainAndStop;
+import ingot.decide.disruption.HostReturn;
 import ingot.decide.disruption.TurnChecks;
 import ingot.decide.drift.InstallDrift;
 import ingot.decide.failure.RetryRules;
@@ -110,8 +113,7 @@ public final class PowerRules {
             context.draft.powerReached = target;
             context.draft.failure = null;
             context.draft.marks.removeAll(List.of(Mark.SWITCHING, Mark.LEFT_OFF));
-            showSettled(context, host);
-            return poll;
+            return settled(context, host, poll);
         }
         if (context.draft.powerReached == target && context.draft.power != Power.UNKNOWN) {
             Action drift = weighDrift(context, target, poll);
@@ -120,8 +122,7 @@ public final class PowerRules {
         if (context.draft.marks.contains(Mark.SWITCHING)) return switchTo(context, host, target, poll);
         if (context.draft.power == Power.UNKNOWN
                 && (context.draft.powerReached == target || context.draft.phase == Phase.READY)) {
-            showSettled(context, host);
-            return poll;
+            return settled(context, host, poll);
         }
 
         Action awaitingTurn =
@@ -184,7 +185,7 @@ public final class PowerRules {
         return poll;
     }
 
-    private static Action switchTo(HostContext context, Host host, Power target, Action poll) {
+    static Action switchTo(HostContext context, Host host, Power target, Action poll) {
         if (context.draft.failure != null && RetryRules.awaitsConsentToForce(context.draft.failure, context.policy)) {
             RetryRules.show(context);
             return context.suspend(poll);
@@ -215,6 +216,11 @@ public final class PowerRules {
             return RetryRules.failOutsideAttempt(
                     context, host, PowerSwitching.didNotShutDown(context), Milestone.POWERED, held);
         }
+        if (obstacle == StopRules.Obstacle.DAEMON_MAY_BE_STALE) {
+            Finding git = context.situation.daemon().git();
+            if (git != null) context.show(Phase.PENDING, Stage.BMC, git);
+            return context.suspend(Action.Simple.SYNC);
+        }
         if (obstacle != StopRules.Obstacle.NOT_ITS_TURN) return poll;
         DisruptionSync.giveTurnBack(context);
         context.draft.marks.remove(Mark.SWITCHING);
@@ -222,24 +228,30 @@ public final class PowerRules {
     }
 
     private static void showSwitching(HostContext context, Power target) {
-        context.show(
-                Phase.PENDING,
-                Stage.BMC,
-                Reason.CHANGING_POWER,
-                target == Power.ON ? "Switching the host on." : "Switching the host off.");
+        Disruption turn = context.draft.departure;
+        if (target == Power.OFF && turn != null && turn.purpose().restarts() && !turn.returning())
+            context.show(Phase.PENDING, null, Reason.REBOOTING, "Shutting the host down, to start it again.");
+        else
+            context.show(
+                    Phase.PENDING,
+                    Stage.BMC,
+                    Reason.CHANGING_POWER,
+                    target == Power.ON ? "Switching the host on." : "Switching the host off.");
     }
 
-    /** Starts a machine that was stopped for an attempt which was then called off, even if its power is unmanaged. */
+    /** Starts a machine that was stopped for a restart, or for a step that was called off, even if its power is unmanaged. */
     public static Action undoStop(HostContext context, Host host, Action poll) {
         // The machine may still be shutting down, so "on" is believed only once a shutdown would be over.
         Instant shutdownEnds = context.after(context.policy.timeouts().shutdown());
         Instant deadline = shutdownEnds.plus(context.policy.timeouts().bmc());
         boolean over = context.past(deadline);
-        boolean running =
-                PowerSwitching.reached(context, Power.ON) && (context.bmc.sent() != null || context.past(shutdownEnds));
-        boolean stopsAgain = WipeReason.of(host, context.draft.build()) != null
-                && (context.draft.failure == null
-                        || context.draft.failure.reason() != Reason.VIRTUAL_MEDIA_UNAVAILABLE);
+        boolean restarted = context.draft.departure != null && context.draft.departure.returning();
+        boolean running = PowerSwitching.reached(context, Power.ON)
+                && (restarted || context.bmc.sent() != null || context.past(shutdownEnds));
+        boolean stopsAgain =
+                (WipeReason.of(host, context.draft.build()) != null || RescueRules.isDue(host, context.draft.build()))
+                        && (context.draft.failure == null
+                                || context.draft.failure.reason() != Reason.VIRTUAL_MEDIA_UNAVAILABLE);
         // A host that must join again is started by the attempt for that, which would stop a machine that is on.
         boolean bootsAnyway =
                 context.draft.marks.contains(Mark.OWED_BOOT) && WipeReason.awaitsJoin(host, context.draft.build());
@@ -247,14 +259,26 @@ public final class PowerRules {
             context.draft.marks.remove(Mark.OWED_POWER);
             return context.restart();
         }
-        context.show(
-                Phase.PENDING,
-                Stage.BMC,
-                Reason.CHANGING_POWER,
-                "The attempt was called off. Making sure that the host runs again.");
+        if (restarted) context.show(Phase.PENDING, null, Reason.REBOOTING, "The host is off. Switching it on again.");
+        else
+            context.show(
+                    Phase.PENDING,
+                    Stage.BMC,
+                    Reason.CHANGING_POWER,
+                    "The attempt was called off. Making sure that the host runs again.");
+        // The rescue system's ISO would keep a machine that tries its CD first from its disk.
+        if (MediaBoot.ejectsFirst(context))
+            return HostContext.by(deadline, context.onceCurrent(BmcPolling.ask(context, Action.Request.EJECT_MEDIA)));
         return HostContext.by(
                 deadline,
                 context.bmc.inventory() == null ? poll : context.onceCurrent(PowerSwitching.on(context, null)));
+    }
+
+    private static Action settled(HostContext context, Host host, Action poll) {
+        Action awaited = HostReturn.await(context, host, poll);
+        if (awaited != null) return awaited;
+        showSettled(context, host);
+        return poll;
     }
 
     private static void showSettled(HostContext context, Host host) {

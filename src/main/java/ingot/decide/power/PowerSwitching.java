@@ -179,7 +179,7 @@ public final class PowerSwitching {
                 sent.at().plus(answered ? BmcPolling.requestTimeout(context.policy) : pollInterval(context)));
     }
 
-    private static Action watch(HostContext context) {
+    public static Action watch(HostContext context) {
         BmcView.Seen<Power> power = context.bmc.power();
         Action read = BmcPolling.ask(context, Request.READ_POWER);
         return power == null

@@ -3,6 +3,7 @@ package ingot.decide.power;
 import ingot.decide.Action.Stop;
 import ingot.decide.HostContext;
 import ingot.decide.attempt.AttemptJob;
+import ingot.decide.attempt.DiskJob;
 import ingot.decide.confirm.ClearanceCheck;
 import ingot.decide.confirm.ConfirmationTargets;
 import ingot.decide.disruption.DrainAndStop;
@@ -37,6 +38,7 @@ public final class StopRules {
 
         if (host.state() == Host.State.PAUSED || record.excluded() != null) return Obstacle.NOT_ASKED;
         if (wanted == null && !restart) return Obstacle.NOT_ASKED;
+        if (record.flashing()) return Obstacle.NOT_ASKED;
         if (!BmcIdentity.recentlyShown(context) || BmcIdentity.hasChanged(context, host))
             return Obstacle.MACHINE_UNKNOWN;
         if (BmcIdentity.contradiction(host, record) != null) return Obstacle.OTHER_MACHINE;
@@ -65,7 +67,8 @@ public final class StopRules {
         if (!PowerSwitching.hadItsTime(context)) return new Allowed(Stop.SHUT_DOWN);
         if (record.has(Mark.POWERED_BY_INGOT) && !BmcIdentity.mayBeAnotherHosts(context, host, record))
             return new Allowed(Stop.FORCE_OFF);
-        if (attempt != null && !restart && rootDiskIsWritten(host, record)) return new Allowed(Stop.FORCE_OFF);
+        if (attempt != null && AttemptJob.of(attempt) instanceof DiskJob && rootDiskIsWritten(host, record))
+            return new Allowed(Stop.FORCE_OFF);
         return Obstacle.MAY_NOT_FORCE;
     }
 

@@ -9,14 +9,18 @@ import ingot.decide.attempt.RootMirror;
 import ingot.decide.bmc.PasswordRules;
 import ingot.decide.cluster.ClusterKinds;
 import ingot.decide.cluster.MembershipRules;
+import ingot.decide.disruption.HostReturn;
 import ingot.decide.identity.CallerIdentity;
 import ingot.decide.power.BootOverrides;
+import ingot.fleet.FirmwareSpec;
+import ingot.fleet.Host;
 import ingot.status.Condition;
 import ingot.status.Power;
 import ingot.status.host.Attempt;
 import ingot.status.host.Attempt.Purpose;
 import ingot.status.host.Attempt.Step;
 import ingot.status.host.Disruption;
+import ingot.status.host.Flash;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.host.Install;
@@ -46,6 +50,8 @@ public final class CallEvidence {
 
         Attempt attempt = context.draft.attempt;
         Call call = context.callFrom(attempt);
+        // This answer ends a burn-in, unless a rule still follows that and takes the answer back.
+        if (call instanceof Call.Burning || call instanceof Call.Rescuing) context.reply = CallReply.Simple.DONE;
         if (attempt != null && attempt.permit() != null && call != null)
             permitted(context, attempt, attempt.permit(), call);
         if (context.situation.call() == null || !(context.situation.call().call() instanceof Call.Booted up)) return;
@@ -102,6 +108,10 @@ public final class CallEvidence {
 
     public static void installed(HostContext context, Attempt attempt, Install install) {
         context.draft.install = install;
+        context.draft.burnIn = null;
+        // The machine is about to start its new system, which is restart enough.
+        Host host = context.situation.desired().hosts().get(context.situation.name());
+        if (host != null) context.draft.spendReboot(host.reboot());
         context.draft.membership = null;
         context.condition(Condition.UP_TO_DATE, null);
         context.draft.condition(Condition.NODE_READY, null);
@@ -152,8 +162,17 @@ public final class CallEvidence {
         if (attempt == null || !attempt.active()) context.draft.partial = null;
         if (attempt != null && !attempt.active()) context.draft.attempt = attempt.withoutMedia();
         RootMirror.note(context, call);
+        Flash flash = context.draft.build().activeFlash();
+        // The system calls until it hears DONE, and ingot needs that sign once the BIOS is written.
+        if (flash != null && flash.step() == Flash.Step.WRITING && flash.plan().part() == FirmwareSpec.Part.BIOS)
+            return;
+        context.draft.marks.remove(Mark.BIOS_UNTRIED);
+        // Whoever worked in the rescue system has started the disk again.
+        if (context.draft.rescue != null) context.draft.marks.remove(Mark.IN_MEMORY);
         if (install.awaitsBoot()) {
             if (RootMirror.flaw(context) == null && firstBoot(context.draft, install)) context.restart();
+        } else if (HostReturn.calledIn(context)) {
+            context.restart();
         } else if (context.situation.observed().pushed()) {
             // The system stops calling once it hears DONE. Before the push, the next daemon would then wait for it in
             // vain.

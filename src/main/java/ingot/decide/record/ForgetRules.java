@@ -95,6 +95,9 @@ public final class ForgetRules {
         if (record.activeAttempt() != null)
             return "A write to the disk of %s may be under way. Declare the host again until that attempt has ended."
                     .formatted(name);
+        if (record.flashing())
+            return "The firmware of %s may be being written. Declare the host again until that has ended."
+                    .formatted(name);
         String member = clusterObstacle(desired, name, record);
         return member != null ? member : claimant(desired, records, name, record);
     }

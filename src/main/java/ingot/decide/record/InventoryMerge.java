@@ -14,6 +14,7 @@ import ingot.status.Text;
 import ingot.status.host.FirmwareVersions;
 import ingot.status.host.Hardware;
 import ingot.status.host.Health;
+import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
 import ingot.status.report.Call;
 import ingot.status.report.InstallerInventory;
@@ -103,6 +104,9 @@ public final class InventoryMerge {
     /** Forgets what was seen of the machine, because the host now names another one. */
     static void forget(HostContext context) {
         context.draft.firmware = null;
+        context.draft.flashes = List.of();
+        context.draft.marks.remove(HostRecord.Mark.BIOS_UNTRIED);
+        context.draft.burnIn = null;
         context.draft.disks = List.of();
         context.draft.bootDevices = null;
         context.draft.bootPort = null;

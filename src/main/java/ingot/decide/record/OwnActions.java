@@ -4,13 +4,17 @@ import static java.util.Objects.requireNonNull;
 
 import ingot.decide.Action;
 import ingot.decide.HostContext;
+import ingot.decide.attempt.BurnInStage;
+import ingot.decide.attempt.RescueRules;
 import ingot.decide.bmc.BmcPolling;
 import ingot.decide.bmc.BmcView;
 import ingot.decide.disruption.DrainAndStop;
 import ingot.decide.failure.RetryRules;
+import ingot.decide.firmware.FirmwareSync;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
 import ingot.decide.power.PowerSwitching;
+import ingot.decide.power.Reboots;
 import ingot.decide.power.StopRules;
 import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Host;
@@ -97,6 +101,10 @@ public final class OwnActions {
     public static void stopWatching(HostContext context) {
         forget(context);
         RetryRules.withdrawForce(context.draft);
+        BurnInStage.end(context.draft);
+        FirmwareSync.withdrawAll(context.draft);
+        Reboots.loseSight(context.draft);
+        RescueRules.loseSight(context.draft);
         if (context.draft.install != null && context.draft.install.awaitsBoot())
             context.draft.marks.add(Mark.BOOT_UNWATCHED);
         // Drop the clearance. By the time that ingot looks again, the machine may run something else, or another

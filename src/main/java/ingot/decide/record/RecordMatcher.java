@@ -222,6 +222,7 @@ public final class RecordMatcher {
         return record.install() != null
                 || record.partial() != null
                 || record.activeAttempt() != null
+                || record.flashing()
                 || record.excluded() != null
                 || record.has(Mark.RETIRED)
                 || record.has(Mark.UNVERIFIED);

@@ -30,6 +30,9 @@ public final class RecordSync {
 
     public static void noteDocument(HostContext context, Host host) {
         InputChanges.completeRecipe(context, host);
+        // Without a record that can be believed, nothing tells whether the restart has been made.
+        if (context.draft.declared == null || context.draft.marks.contains(Mark.UNCOUNTED))
+            context.draft.spendReboot(host.reboot());
         if (host.bootMac() != null) context.draft.bootPort = null;
         if (!host.takeover() || context.draft.install != null) context.draft.marks.remove(Mark.TAKEOVER_IN_DOUBT);
         context.draft.declared = new DeclaredSpec(
@@ -52,6 +55,8 @@ public final class RecordSync {
      * machine until a person says otherwise. Any other record follows the document.
      */
     public static void followMachine(HostContext context, Host host) {
+        // The record must go on protecting a machine that is being flashed.
+        if (context.draft.build().flashing()) return;
         MachineId was = context.draft.machine;
         MachineId declared = MachineIdentity.idOf(host, context.draft.hardware);
         boolean adopted = host.state() == Host.State.ADOPTED;
@@ -110,7 +115,10 @@ public final class RecordSync {
         // The new address may lead to the same BMC, and the unfinished write has spent takeover on that machine.
         if (context.draft.partial != null) context.draft.marks.add(Mark.TAKEOVER_IN_DOUBT);
         context.draft.partial = null;
-        context.draft.marks.removeAll(List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER));
+        context.draft.marks.removeAll(
+                List.of(Mark.POWERED_BY_INGOT, Mark.OWED_POWER, Mark.IN_MEMORY, Mark.REBOOT_IN_DOUBT));
+        context.draft.spendReboot(0);
+        context.draft.rescue = null;
         context.draft.condition(Condition.BMC_REACHABLE, null);
     }
 
@@ -146,6 +154,7 @@ public final class RecordSync {
                 BmcIdentity.rememberFormerMachine(context, was);
                 OwnActions.forget(context);
                 context.draft.disks = List.of();
+                context.draft.burnIn = null;
                 context.draft.bootPort = null;
                 was = MachineIdentity.idOf(host, context.draft.hardware);
             }
@@ -192,7 +201,7 @@ public final class RecordSync {
         Failure.Tried then = failure.inputs();
         Failure.Tried now = RetryRules.tried(context, host);
         FailureAction failureAction = context.situation.constraints().failureAction();
-        boolean retried = now.retry() != null && !now.retry().equals(then.retry());
+        boolean retried = RetryRules.retriedSince(context, then.retry());
         // The person may have changed the firmware or the disk, so the next installer must look again.
         if (retried && failure.reason() == Reason.IMAGE_WONT_BOOT) context.draft.bootDevices = null;
         boolean changed = !now.documents().equals(then.documents())

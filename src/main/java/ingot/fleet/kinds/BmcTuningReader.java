@@ -1,5 +1,7 @@
 package ingot.fleet.kinds;
 
+import ingot.fleet.BmcAddress;
+import ingot.fleet.BmcAddress.Protocol;
 import ingot.fleet.BmcTuning;
 import ingot.fleet.syntax.Field;
 import ingot.fleet.syntax.InvalidValue;
@@ -7,11 +9,13 @@ import ingot.fleet.syntax.Spelling;
 import ingot.fleet.syntax.Struct;
 import ingot.fleet.syntax.Type;
 import ingot.fleet.syntax.Type.Text;
+import ingot.fleet.syntax.UrlFormats;
 import ingot.fleet.syntax.Values;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the fields of a Host's {@code bmc} that make its {@link BmcTuning}. */
 final class BmcTuningReader {
@@ -38,7 +42,12 @@ final class BmcTuningReader {
     static final Field<Values> IPMI = Field.optional(
             "ipmi",
             Struct.of(SUITE, COMMAND_GAP, STOP_BOOT_TIMER),
-            "Settings for an IPMI BMC that needs them. A Redfish BMC ignores them.");
+            "Settings for an IPMI BMC that needs them. With a Redfish address, only the console uses them.");
+
+    static final Field<String> CONSOLE = Field.optional(
+            "console",
+            new Text<>(BmcTuningReader::checkConsole),
+            "The serial console beside a Redfish address: ipmi for the same host and port 623, or ipmi://HOST[:PORT].");
 
     static final Field<String> CD_TARGET = Field.optional(
             "cdTarget",
@@ -59,7 +68,34 @@ final class BmcTuningReader {
                 ipmi.get(COMMAND_GAP, Duration.ZERO),
                 ipmi.get(STOP_BOOT_TIMER, true),
                 bmc.get(CD_TARGET),
-                bmc.get(LEGACY_TLS, false));
+                bmc.get(LEGACY_TLS, false),
+                console(bmc.get(CONSOLE), bmc.require(HostFields.BMC_ADDRESS)));
+    }
+
+    /** An IPMI address is its own console, so that {@code console: ipmi} in hostDefaults suits a mixed fleet. */
+    private static @Nullable BmcAddress console(@Nullable String text, BmcAddress bmc) {
+        if (text == null) return null;
+        if (text.equals(Protocol.IPMI.scheme)) {
+            return bmc.protocol() == Protocol.IPMI
+                    ? null
+                    : new BmcAddress(Protocol.IPMI, bmc.host(), Protocol.IPMI.defaultPort, "");
+        }
+        BmcAddress console = UrlFormats.bmc(text);
+        return console.equals(bmc) ? null : console;
+    }
+
+    /** No message quotes the value, which may contain a password. */
+    private static String checkConsole(String text) {
+        if (text.equals(Protocol.IPMI.scheme)) return text;
+        // A bare word is refused, although bmc.address takes one: "none" or "true" would be sent the password.
+        if (text.startsWith(Protocol.IPMI.scheme + "://")) {
+            try {
+                return UrlFormats.bmc(text).toString();
+            } catch (InvalidValue e) {
+                if (text.contains("@")) throw e;
+            }
+        }
+        throw new InvalidValue("is not a console; write ipmi for the host of bmc.address, or ipmi://HOST[:PORT]");
     }
 
     private static String target(String text) {

@@ -59,9 +59,11 @@ public final class FleetFields {
             optional("clusterReady", DURATION, "For a cluster to become Ready; 30m by default.");
     static final Field<Duration> SHUTDOWN =
             optional("shutdown", DURATION, "For a running system to shut down after it was asked to; 10m by default.");
+    static final Field<Duration> FIRMWARE = optional(
+            "firmware", DURATION, "For firmware to be written, and again for its version to show; 2h by default.");
     static final Field<Values> TIMEOUTS = optional(
             "timeouts",
-            Struct.of(BMC, NETWORK_BOOT, INSTALL, FIRST_BOOT, JOIN, CLUSTER_READY, SHUTDOWN),
+            Struct.of(BMC, NETWORK_BOOT, INSTALL, FIRST_BOOT, JOIN, CLUSTER_READY, SHUTDOWN, FIRMWARE),
             "The deadline of each stage, such as 90s or 1h30m.");
 
     static final Field<List<String>> BOOT_PROXIES = optional(
@@ -84,6 +86,8 @@ public final class FleetFields {
             "A number of hosts, or a percentage of those declared; 50% by default.");
     static final Field<Integer> MAX_INSTALLING =
             optional("maxInstalling", new Type.Whole(1), "Installs at a time; 100 by default.");
+    static final Field<Integer> MAX_BURNING_IN =
+            optional("maxBurningIn", new Type.Whole(1), "Burn-ins at a time in each rack; 4 by default.");
     static final Field<Integer> CONFIRM_ABOVE = optional(
             "confirmAbove",
             COUNT,
@@ -116,6 +120,7 @@ public final class FleetFields {
             RETRIES,
             MAX_EXCLUDED,
             MAX_INSTALLING,
+            MAX_BURNING_IN,
             CONFIRM_ABOVE,
             POWER_CHECK_EVERY,
             POWER_DRIFT,

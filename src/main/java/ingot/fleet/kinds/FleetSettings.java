@@ -73,6 +73,7 @@ public record FleetSettings(
                 spec.get(FleetFields.RETRIES, base.retries()),
                 spec.get(FleetFields.MAX_EXCLUDED, base.maxExcluded()),
                 spec.get(FleetFields.MAX_INSTALLING, base.maxInstalling()),
+                spec.get(FleetFields.MAX_BURNING_IN, base.maxBurningIn()),
                 spec.get(FleetFields.CONFIRM_ABOVE, base.confirmAbove()),
                 spec.get(FleetFields.POWER_CHECK_EVERY, base.powerCheckEvery()),
                 spec.get(FleetFields.POWER_DRIFT, base.powerDrift()),
@@ -83,7 +84,8 @@ public record FleetSettings(
                         timeouts.get(FleetFields.FIRST_BOOT, base.timeouts().firstBoot()),
                         timeouts.get(FleetFields.JOIN, base.timeouts().join()),
                         timeouts.get(FleetFields.CLUSTER_READY, base.timeouts().clusterReady()),
-                        timeouts.get(FleetFields.SHUTDOWN, base.timeouts().shutdown())),
+                        timeouts.get(FleetFields.SHUTDOWN, base.timeouts().shutdown()),
+                        timeouts.get(FleetFields.FIRMWARE, base.timeouts().firmware())),
                 spec.get(FleetFields.RECIPIENTS, List.of()).stream()
                         .distinct()
                         .sorted()

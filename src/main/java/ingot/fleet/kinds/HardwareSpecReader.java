@@ -8,6 +8,7 @@ import ingot.fleet.syntax.Spelling;
 import ingot.fleet.syntax.Struct;
 import ingot.fleet.syntax.Type;
 import ingot.fleet.syntax.Values;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
@@ -15,7 +16,7 @@ import java.util.TreeMap;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** Reads and checks the fields {@code bios} and {@code requires}, which make a host's {@link HardwareSpec}. */
+/** Reads and checks the fields that make a host's {@link HardwareSpec}. */
 final class HardwareSpecReader {
     private static final int MOST_ATTRIBUTES = 1000;
 
@@ -45,6 +46,11 @@ final class HardwareSpecReader {
 
     static final Field<Values> HOST_BIOS = BIOS.withDescription(
             "BIOS attributes by the BMC's names, over its profile's. Changes are staged for the next boot.");
+
+    private static final Field<Duration> DURATION =
+            Field.required("duration", FieldTypes.DURATION, "How long the test runs, such as 30m.");
+    static final Field<Values> BURN_IN = Field.optional(
+            "burnIn", Struct.of(DURATION), "Tests the processors, the memory and the disks before the first install.");
 
     private HardwareSpecReader() {}
 
@@ -85,7 +91,9 @@ final class HardwareSpecReader {
                         requires.get(CPUS, 0),
                         requires.get(MEMORY, 0),
                         requires.get(DISKS, diskGiB > 0 ? 1 : 0),
-                        diskGiB));
+                        diskGiB),
+                profileSpec.section(BURN_IN).get(DURATION),
+                FirmwareReader.of(profileSpec));
         return hardware.equals(HardwareSpec.NONE) ? HardwareSpec.NONE : hardware;
     }
 }

@@ -62,6 +62,7 @@ public final class HostFields {
                     BMC_MAC,
                     CREDENTIALS,
                     TLS,
+                    BmcTuningReader.CONSOLE,
                     BmcTuningReader.IPMI,
                     BmcTuningReader.CD_TARGET,
                     BmcTuningReader.LEGACY_TLS),
@@ -107,10 +108,11 @@ public final class HostFields {
             optional("drain", FLAG, "Whether a member's pods are evicted before it is stopped; true by default.");
     static final Field<Integer> REINSTALL =
             optional("reinstall", COUNT, "Raising it WIPES the root disk and installs again, once.");
+    static final Field<Integer> REBOOT = optional("reboot", COUNT, "Raising it restarts the host gracefully, once.");
     static final Field<Host.State> STATE = optional(
                     "state",
                     Choice.of(Host.State.class),
-                    "paused is hands off, adopted was installed by other means, and retired is ERASED after a confirmation.")
+                    "paused is hands off, adopted was installed by other means, rescue boots a system in memory, and retired is ERASED after a confirmation.")
             .inMetal3("externallyProvisioned");
     static final Field<Host.Erase> ERASE =
             optional("erase", Choice.of(Host.Erase.class), "Which disks retiring erases; root by default.");
@@ -153,6 +155,7 @@ public final class HostFields {
             SYSTEM_SERIAL,
             TAKEOVER,
             REINSTALL,
+            REBOOT,
             STATE,
             ERASE,
             DRAIN,

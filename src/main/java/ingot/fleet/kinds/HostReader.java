@@ -11,6 +11,7 @@ import ingot.fleet.Ipv4;
 import ingot.fleet.Mac;
 import ingot.fleet.Network;
 import ingot.fleet.Problem;
+import ingot.fleet.Profile;
 import ingot.fleet.SourceLocation;
 import ingot.fleet.TemplateValues;
 import ingot.fleet.read.Document;
@@ -69,6 +70,8 @@ public final class HostReader {
         String profile = spec.get(HostFields.PROFILE);
         if (profile != null) profiles.checkDeclared(profile, spec.placeOf(HostFields.PROFILE), problems);
         HardwareSpecReader.check(spec, problems);
+        checkRescue(spec, problems);
+        checkReboot(document.specOrNone(), problems);
         InstallerArgs.check(spec, problems);
         BmcSpec.Trust trust = tlsReader.of(spec.section(HostFields.BMC), problems);
         Network network = settings.failure() == null ? network(spec, problems) : null;
@@ -89,6 +92,32 @@ public final class HostReader {
             if (cause == null) valid.put(name, host.reading(read));
         }
         if (cause != null) frozen.putIfAbsent(name, cause);
+    }
+
+    private void checkRescue(Values spec, DocumentProblems problems) {
+        if (spec.get(HostFields.STATE) != Host.State.RESCUE || settings.hostDefaults() == null) return;
+        String name = spec.get(HostFields.PROFILE);
+        Profile profile = name == null ? null : profiles.valid().get(name);
+        if (spec.given(HostFields.PROFILE)
+                && (profile == null || !profile.sshKeys().isEmpty())) return;
+        problems.error(
+                spec.placeOf(HostFields.STATE),
+                "state: rescue lets in only the sshKeys of the host's profile, and "
+                        + (name == null
+                                ? "the host has no profile; name one"
+                                : "the profile '" + name + "' has none; add one"));
+    }
+
+    /** A Host's own number replaces the default, so a restart of the whole fleet could pass it by unnoticed. */
+    private void checkReboot(Values own, DocumentProblems problems) {
+        Integer number = own.get(HostFields.REBOOT);
+        int fleets =
+                settings.hostDefaults() == null ? 0 : settings.hostDefaults().get(HostFields.REBOOT, 0);
+        if (number != null && fleets > 0)
+            problems.warn(
+                    own.placeOf(HostFields.REBOOT),
+                    "this host has its own reboot, so the Fleet's reboot: " + fleets
+                            + " does not restart it; raise this number too, or remove it once the Fleet's is higher");
     }
 
     private static void checkComplete(Values spec, DocumentProblems problems) {
@@ -190,6 +219,7 @@ public final class HostReader {
                 spec.get(HostFields.SYSTEM_SERIAL),
                 spec.get(HostFields.TAKEOVER, false),
                 spec.get(HostFields.REINSTALL, 0),
+                spec.get(HostFields.REBOOT, 0),
                 spec.get(HostFields.STATE, Host.State.ACTIVE),
                 spec.get(HostFields.ERASE, Host.Erase.ROOT),
                 members.of(spec),

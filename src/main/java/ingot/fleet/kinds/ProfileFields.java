@@ -46,6 +46,8 @@ public final class ProfileFields {
             USER_DATA,
             HardwareSpecReader.REQUIRES,
             HardwareSpecReader.BIOS,
+            HardwareSpecReader.BURN_IN,
+            FirmwareReader.FIELD,
             InstallerArgs.FIELD,
             ON_CHANGE,
             MAX_UNAVAILABLE,

@@ -65,6 +65,7 @@ public final class ProfileReader {
         checkRolling(spec, document.problems());
         ImageNames.check(spec.section(ProfileFields.IMAGE), document.problems());
         HardwareSpecReader.check(spec, document.problems());
+        FirmwareReader.check(spec, document.problems());
         InstallerArgs.check(spec, document.problems());
         String name = document.name();
         if (name == null) return;

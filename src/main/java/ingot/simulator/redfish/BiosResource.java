@@ -3,6 +3,7 @@ package ingot.simulator.redfish;
 import ingot.simulator.BiosChip;
 import ingot.simulator.Quirk;
 import ingot.simulator.Vendor;
+import ingot.simulator.flash.FlashChips;
 import io.vertx.core.json.JsonObject;
 import java.util.HashMap;
 import java.util.List;
@@ -10,7 +11,7 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** Serves a system's BIOS attributes, and the settings resource in which changes wait for the next boot. */
-record BiosResource(Vendor vendor, BiosChip chip, Function<RedfishCall, Response> usual)
+record BiosResource(Vendor vendor, BiosChip chip, FlashChips firmware, Function<RedfishCall, Response> usual)
         implements Function<RedfishCall, Response> {
     private static final String BIOS = ResourceTree.SYSTEM + "/Bios";
     private static final String SETTINGS = BIOS + "/Settings";
@@ -37,7 +38,7 @@ record BiosResource(Vendor vendor, BiosChip chip, Function<RedfishCall, Response
         if (call.is("PATCH", SETTINGS)) return stage(call.body());
         Response response = usual.apply(call);
         if (call.is("GET", ResourceTree.SYSTEM))
-            response.body().put("Bios", ResourceTree.link(BIOS)).put("BiosVersion", BiosChip.VERSION);
+            response.body().put("Bios", ResourceTree.link(BIOS)).put("BiosVersion", firmware.biosVersion());
         return response;
     }
 

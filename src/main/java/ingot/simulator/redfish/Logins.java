@@ -70,6 +70,10 @@ final class Logins {
         return new Response(201, Map.of("X-Auth-Token", token, "Location", location), session);
     }
 
+    void endAll() {
+        byToken.clear();
+    }
+
     boolean logOut(String path) {
         return byToken.values().removeIf(session -> session.path().equals(path));
     }

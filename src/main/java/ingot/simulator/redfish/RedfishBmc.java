@@ -9,6 +9,9 @@ import ingot.simulator.Chassis;
 import ingot.simulator.Fault;
 import ingot.simulator.SimulatedBmc;
 import ingot.simulator.Vendor;
+import ingot.simulator.flash.FlashHolds;
+import ingot.simulator.flash.FlashStep;
+import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.http.HttpServer;
@@ -124,6 +127,16 @@ public final class RedfishBmc implements SimulatedBmc {
     private synchronized void serve(HttpServerRequest request, Buffer body) {
         requests++;
         if (chassis.has(Fault.BMC_SILENT) || loses(request)) return;
+        if (chassis.firmware().restartStep() == FlashStep.RESTARTING) {
+            request.connection().close();
+            return;
+        }
+        FlashHolds holds = chassis.firmware().holds();
+        boolean update = service.startsUpdate(request.method().name(), request.path());
+        if (update && holds.has(FlashStep.UPLOADING)) {
+            afterHold(FlashStep.UPLOADING, () -> request.connection().close());
+            return;
+        }
         Response response = body.length() > LARGEST_REQUEST
                 ? Response.error(413, "PayloadTooLarge")
                 : service.answer(
@@ -134,8 +147,15 @@ public final class RedfishBmc implements SimulatedBmc {
                         body);
         if (loses(request)) return;
         long delay = chassis.bmcDelay().toMillis();
-        if (delay == 0) send(request, response);
+        if (update && response.status() == 202 && holds.has(FlashStep.UNANSWERED))
+            afterHold(FlashStep.UNANSWERED, () -> send(request, response));
+        else if (delay == 0) send(request, response);
         else Vertx.currentContext().owner().setTimer(delay, id -> send(request, response));
+    }
+
+    private void afterHold(FlashStep step, Runnable rest) {
+        Future.fromCompletionStage(chassis.firmware().holds().arrive(step), Vertx.currentContext())
+                .onSuccess(released -> rest.run());
     }
 
     private static void send(HttpServerRequest request, Response response) {

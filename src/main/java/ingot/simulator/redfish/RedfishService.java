@@ -5,6 +5,8 @@ import ingot.simulator.Chassis;
 import ingot.simulator.Fault;
 import ingot.simulator.Quirk;
 import ingot.simulator.Vendor;
+import ingot.simulator.flash.FlashChips;
+import ingot.simulator.flash.FlashStep;
 import io.vertx.core.MultiMap;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.json.DecodeException;
@@ -24,25 +26,28 @@ final class RedfishService {
     private final String system;
     private final Function<RedfishCall, Response> personality;
     private final Logins logins;
-    private final PowerLog log;
+    private final EventLog log;
     private final BootProperty boot;
     private final ResourceTree tree;
+    private final UpdateResource updates;
     private int changes;
+    private int restarts;
 
     RedfishService(Chassis chassis, Vendor vendor, BmcAccount account, Logins logins, InstantSource clock) {
         this.chassis = chassis;
         this.vendor = vendor;
         this.logins = logins;
         system = ResourceTree.ROOT + "/Systems/" + vendor.systemId;
-        log = new PowerLog(chassis.isOn(), clock);
+        log = new EventLog(chassis, clock);
         boot = new BootProperty(chassis, vendor);
         tree = new ResourceTree(chassis, logins, log, boot);
         Function<RedfishCall, Response> usual =
                 vendor.hasMedia() ? new MediaDrive(chassis, vendor, this::carryOut) : this::carryOut;
-        var machine = new PowerQuirks(
-                vendor, chassis, new BootQuirks(vendor, chassis, new BiosResource(vendor, chassis.bios(), usual)));
+        var bios = new BiosResource(vendor, chassis.bios(), chassis.firmware(), usual);
+        var machine = new PowerQuirks(vendor, chassis, new BootQuirks(vendor, chassis, bios));
+        updates = new UpdateResource(vendor, chassis, clock, machine);
         personality = new AccountResource.Gate(
-                account, new TreeQuirks(vendor, new AccountResource(vendor, account, machine)));
+                account, new TreeQuirks(vendor, new AccountResource(vendor, account, updates)));
     }
 
     int changes() {
@@ -54,11 +59,25 @@ final class RedfishService {
         return system;
     }
 
+    boolean startsUpdate(String method, String target) {
+        boolean redirected = !target.endsWith("/") && vendor.has(Quirk.REDIRECTS_TO_SLASH);
+        return method.equals("POST") && !redirected && updates.startsUpdate(target.replaceFirst("/$", ""));
+    }
+
     Response answer(String method, String target, String query, MultiMap headers, Buffer body) {
         boolean slash = target.endsWith("/");
         String asked = slash ? target.substring(0, target.length() - 1) : target;
         boolean login = method.equals("POST") && asked.equals(ResourceTree.SESSIONS);
-        log.notice(chassis.isOn());
+        log.notice();
+        FlashChips chips = chassis.firmware();
+        int restarted = chips.counts().bmcRestarts();
+        if (restarted != restarts) logins.endAll();
+        restarts = restarted;
+        if (chips.restartStep() == FlashStep.STARTING && !OPEN_TO_ALL.contains(asked)) {
+            return chips.has(vendor, Quirk.UNAUTHORIZED_WHILE_STARTING)
+                    ? Response.error(401, "ResourceAtUriUnauthorized")
+                    : Response.error(503, "ServiceTemporarilyUnavailable");
+        }
         if (!slash && vendor.has(Quirk.REDIRECTS_TO_SLASH)) return Response.redirect(308, target + "/");
         if (!slash && login && vendor.has(Quirk.REDIRECTS_LOGIN)) return Response.redirect(301, target + "/");
         if (login) return withJson(body, user -> logins.logIn(user.getValue("UserName"), user.getValue("Password")));
@@ -69,6 +88,8 @@ final class RedfishService {
         String path = asked.replace(system, ResourceTree.SYSTEM);
         Function<JsonObject, Response> call =
                 json -> renamed(personality.apply(new RedfishCall(method, path, query, headers, json)));
+        String type = String.valueOf(headers.get("Content-Type"));
+        if (type.startsWith(MultipartForm.TYPE)) return call.apply(MultipartForm.parse(type, body));
         return method.equals("POST") || method.equals("PATCH") ? withJson(body, call) : call.apply(JsonObject.of());
     }
 
@@ -104,7 +125,7 @@ final class RedfishService {
         changes++;
         for (boolean on : steps) {
             if (!chassis.has(Fault.POWER_STUCK) && chassis.isOn() != on) chassis.setPower(on);
-            log.notice(chassis.isOn());
+            log.notice();
         }
         return Response.done();
     }

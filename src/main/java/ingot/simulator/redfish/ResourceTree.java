@@ -12,7 +12,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Builds the resources of a simulated BMC. Each is built on request, so an idle BMC keeps none in memory. */
-record ResourceTree(Chassis chassis, Logins logins, PowerLog log, BootProperty boot) {
+record ResourceTree(Chassis chassis, Logins logins, EventLog log, BootProperty boot) {
     static final String ROOT = "/redfish/v1";
     static final String SYSTEM = ROOT + "/Systems/1";
     static final String RESET = SYSTEM + "/Actions/ComputerSystem.Reset";
@@ -53,8 +53,7 @@ record ResourceTree(Chassis chassis, Logins logins, PowerLog log, BootProperty b
                         .put("Sessions", link(SESSIONS)));
             case SESSIONS -> collection(path, "Session", links(sessions()));
             case SYSTEM -> Optional.of(system());
-            case MANAGER ->
-                Optional.of(part(path, "Manager").put("ManagerType", "BMC").put("FirmwareVersion", "1.00"));
+            case MANAGER -> Optional.of(part(path, "Manager").put("ManagerType", "BMC"));
             case ENCLOSURE -> Optional.of(enclosure());
             case POWER -> Optional.of(power());
             case SECURE_BOOT ->

@@ -1,5 +1,5 @@
 /** A simulated BMC that speaks Redfish. */
-@MayUse({"bmc", "cluster.pki", "fleet", "secrets", "simulator", "status.."})
+@MayUse({"bmc", "cluster.pki", "fleet", "secrets", "simulator", "simulator.flash", "status.."})
 package ingot.simulator.redfish;
 
 import ingot.MayUse;

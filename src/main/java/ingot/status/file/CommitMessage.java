@@ -74,6 +74,13 @@ public final class CommitMessage {
         return record.underWay() ? 3 : 2;
     }
 
+    private static String installersWork(HostRecord record) {
+        if (record.reason() == Reason.ERASING) return "being erased";
+        if (record.reason() == Reason.BURNING_IN) return "burning in";
+        if (record.reason() == Reason.WAITING_FOR_BURN_IN) return "waiting for a burn-in";
+        return record.has(HostRecord.Mark.IN_MEMORY) ? "starting the rescue system" : "installing";
+    }
+
     private static String label(HostRecord record) {
         if (record.phase() == Phase.PROVISIONING
                 && record.stage() != null
@@ -85,7 +92,7 @@ public final class CommitMessage {
                     record.attempt() != null && record.attempt().media() != null
                             ? "booting from virtual media"
                             : "booting from the network";
-                case INSTALL -> record.reason() == Reason.ERASING ? "being erased" : "installing";
+                case INSTALL -> installersWork(record);
                 case FIRST_BOOT -> "booting from disk";
                 case JOIN -> record.reason() == Reason.WAITING_FOR_CLUSTER ? "waiting for the cluster" : "joining";
             };

@@ -6,6 +6,7 @@ import ingot.fleet.source.SourceFile;
 import ingot.status.Power;
 import ingot.status.RecordVersion;
 import ingot.status.host.DeclaredSpec;
+import ingot.status.host.Flash;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import java.util.LinkedHashMap;
@@ -93,6 +94,24 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
                 .allMatch(Objects::nonNull);
     }
 
+    private static boolean isComplete(Flash flash) {
+        Flash.Plan plan = flash.plan();
+        Flash.Upload upload = flash.upload();
+        return plan != null
+                && upload != null
+                && Stream.of(
+                                flash.step(),
+                                plan.part(),
+                                plan.bmc(),
+                                plan.model(),
+                                plan.from(),
+                                plan.version(),
+                                plan.checksum(),
+                                upload.id(),
+                                upload.baseline())
+                        .allMatch(Objects::nonNull);
+    }
+
     private static HostRecord distrusted(HostRecord record) {
         HostDraft kept = HostRecord.NEW.edit();
         kept.marks.addAll(List.of(HostRecord.Mark.UNVERIFIED, HostRecord.Mark.UNCOUNTED));
@@ -112,6 +131,7 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         kept.switchedOffAt = record.switchedOffAt();
         kept.heldFor = record.heldFor();
         kept.reinstall = record.reinstall();
+        kept.reboot = Math.max(record.reboot(), record.rebooting());
         kept.machine = record.machine();
         kept.formerMachine = record.formerMachine();
         // Forged digests of the fields would make ingot readmit the host.
@@ -119,6 +139,16 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         // The file that excludes the host, and the stamp of its install, may have a former name.
         kept.formerNames = record.formerNames();
         kept.erased = record.erased();
+        // Without these, ingot would switch a machine whose firmware is being written, or in whose rescue system
+        // someone works.
+        kept.flashes = record.flashes().stream()
+                .filter(flash -> isComplete(flash) && flash.underWay())
+                .toList();
+        if (record.has(HostRecord.Mark.IN_MEMORY)) {
+            kept.rescue = record.rescue();
+            kept.marks.addAll(
+                    List.of(HostRecord.Mark.IN_MEMORY, HostRecord.Mark.RESCUE_GONE, HostRecord.Mark.REBOOT_IN_DOUBT));
+        }
         if (record.declared() != null)
             kept.declared = new DeclaredSpec(record.declared().file(), null, null, null, null, null, null, null, null);
         if (record.install() != null) {

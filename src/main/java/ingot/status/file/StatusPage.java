@@ -36,6 +36,8 @@ public final class StatusPage {
     public static final String PATH = "status/README.md";
     private static final int ROWS_SHOWN = 50;
     private static final int HELD_SHOWN = 20;
+    private static final int GROUPS_SHOWN = 100;
+    private static final int MAINTENANCE_SHOWN = 20;
     private static final int READY_SHOWN = 100;
     private static final int SHORT_DIGEST = "sha256:".length() + 12;
 
@@ -55,11 +57,8 @@ public final class StatusPage {
         problems(fleet.problems(), page);
         held(fleet.held(), page);
         rolls(records, page);
-        hostsToLookAt(
-                ReasonGroup.of(records).stream()
-                        .filter(group -> group.reason() != Reason.WAITING_FOR_TURN)
-                        .toList(),
-                page);
+        hostsToLookAt(shownNowhereElse(records), page);
+        maintenance(Maintenance.of(records), page);
         clusters(clusters, page);
         stages(records.values(), page);
         readyHosts(records, page);
@@ -137,7 +136,7 @@ public final class StatusPage {
         SortedMap<String, SortedMap<String, HostRecord>> groups = new TreeMap<>();
         records.forEach((name, record) -> {
             DeclaredSpec declared = record.declared();
-            if (declared == null || declared.profile() == null || record.reason() == Reason.NOT_DECLARED) return;
+            if (declared == null || !mayRoll(record)) return;
             String group =
                     declared.cluster() != null ? "cluster " + declared.cluster() : "profile " + declared.profile();
             groups.computeIfAbsent(group, key -> new TreeMap<>()).put(name, record);
@@ -164,8 +163,16 @@ public final class StatusPage {
         });
     }
 
+    private static boolean mayRoll(HostRecord record) {
+        return record.declared() != null
+                && record.declared().profile() != null
+                && record.reason() != Reason.NOT_DECLARED;
+    }
+
     private static boolean hasItsTurn(HostRecord record) {
-        return record.departure() != null && record.departure().purpose() != Disruption.Purpose.POWER_OFF;
+        return record.departure() != null
+                && record.departure().purpose() != Disruption.Purpose.POWER_OFF
+                && record.reason() != Reason.RESCUING;
     }
 
     private static boolean awaitsItsTurn(HostRecord record) {
@@ -175,11 +182,32 @@ public final class StatusPage {
         return record.has(HostRecord.Mark.ASKS_FOR_TURN) && !hasItsTurn(record) && !never;
     }
 
+    /** Returns the groups of hosts that neither a roll's row nor the table of maintenance accounts for. */
+    private static List<ReasonGroup> shownNowhereElse(SortedMap<String, HostRecord> records) {
+        SortedMap<String, HostRecord> inNoRoll = new TreeMap<>(records);
+        inNoRoll.values().removeIf(StatusPage::mayRoll);
+        return Stream.concat(
+                        ReasonGroup.of(records).stream().filter(group -> group.reason() != Reason.WAITING_FOR_TURN),
+                        ReasonGroup.of(inNoRoll).stream().filter(group -> group.reason() == Reason.WAITING_FOR_TURN))
+                .filter(group -> !Maintenance.REASONS.contains(group.reason()))
+                .toList();
+    }
+
+    private static void maintenance(List<Maintenance> all, StringBuilder page) {
+        if (all.isEmpty()) return;
+        page.append("\n## Maintenance\n\n| Host | Work | Latest |\n|---|---|---|\n");
+        all.stream()
+                .limit(MAINTENANCE_SHOWN)
+                .forEach(work -> row(page, work.host(), work.reason().toString(), work.message()));
+        if (all.size() > MAINTENANCE_SHOWN)
+            page.append("\n" + (all.size() - MAINTENANCE_SHOWN) + " more are in [hosts](hosts).\n");
+    }
+
     private static void hostsToLookAt(List<ReasonGroup> groups, StringBuilder page) {
         if (groups.isEmpty()) return;
         page.append(
                 "\n## Hosts to look at\n\n| Phase | Reason | Hosts | Seen on the first | What to do |\n|---|---|---|---|---|\n");
-        for (ReasonGroup group : groups) {
+        for (ReasonGroup group : groups.subList(0, Math.min(GROUPS_SHOWN, groups.size()))) {
             row(
                     page,
                     group.phase().toString(),
@@ -188,6 +216,7 @@ public final class StatusPage {
                     group.message(),
                     group.remedy());
         }
+        if (groups.size() > GROUPS_SHOWN) page.append("\nMore are in [hosts](hosts).\n");
     }
 
     private static void clusters(SortedMap<String, ClusterRecord> clusters, StringBuilder page) {

@@ -4,7 +4,7 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One try at bringing a host up, or at erasing it.
+ * One try at bringing a host up, at erasing it, or at starting its rescue system.
  *
  * @param host the host's name when the attempt began; its tokens and its stamp keep that name through a rename
  * @param wasRunning whether the machine was running a system of its own; if so, ingot shuts it down gently, and starts
@@ -38,6 +38,7 @@ public record Attempt(
     public enum Purpose {
         INSTALL(true),
         ERASE(true),
+        RESCUE(true),
         /** The disk is written, and only the first boot and the join are left. */
         BOOT(false);
 

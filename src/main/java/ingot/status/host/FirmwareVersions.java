@@ -1,5 +1,6 @@
 package ingot.status.host;
 
+import ingot.fleet.FirmwareSpec;
 import org.jspecify.annotations.Nullable;
 
 /** The versions of a machine's BIOS and BMC firmware, as the vendor spells them. */
@@ -13,5 +14,9 @@ public record FirmwareVersions(
                 ? this
                 : new FirmwareVersions(bios != null ? bios : other.bios, bmc != null ? bmc : other.bmc);
         return both.equals(UNKNOWN) ? null : both;
+    }
+
+    public @Nullable String of(FirmwareSpec.Part part) {
+        return part == FirmwareSpec.Part.BIOS ? bios : bmc;
     }
 }

@@ -1,13 +1,16 @@
 package ingot.status.host;
 
+import ingot.fleet.FirmwareSpec;
 import ingot.status.Condition;
 import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.host.HostRecord.Mark;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A mutable copy of a {@link HostRecord}, which a decision changes and then builds into the next record. */
@@ -33,6 +36,11 @@ public final class HostDraft {
     public @Nullable Excluded excluded;
     public List<Erasure> erased = List.of();
     public int reinstall;
+    public int reboot;
+    public int rebooting;
+    public @Nullable Rescue rescue;
+    public @Nullable BurnIn burnIn;
+    public List<Flash> flashes = List.of();
     public @Nullable String partial;
     public @Nullable Clearance cleared;
     public @Nullable String heldFor;
@@ -77,6 +85,11 @@ public final class HostDraft {
         excluded = from.excluded();
         erased = from.erased();
         reinstall = from.reinstall();
+        reboot = from.reboot();
+        rebooting = from.rebooting();
+        rescue = from.rescue();
+        burnIn = from.burnIn();
+        flashes = from.flashes();
         partial = from.partial();
         cleared = from.cleared();
         heldFor = from.heldFor();
@@ -104,6 +117,22 @@ public final class HostDraft {
 
     public void spend(int number) {
         reinstall = Math.max(reinstall, number);
+    }
+
+    public void spendReboot(int number) {
+        reboot = Math.max(reboot, Math.max(number, rebooting));
+        rebooting = 0;
+    }
+
+    /** Replaces the update of that part, or removes it if {@code flash} is null. */
+    public void flash(FirmwareSpec.Part part, @Nullable Flash flash) {
+        flashes = Stream.concat(flashes.stream().filter(each -> each.plan().part() != part), Stream.ofNullable(flash))
+                .sorted(Comparator.comparing(each -> each.plan().part()))
+                .toList();
+    }
+
+    public void flash(Flash flash) {
+        flash(flash.plan().part(), flash);
     }
 
     /** Sets the condition of that type, or removes it if {@code condition} is null. */
@@ -134,6 +163,11 @@ public final class HostDraft {
                 excluded,
                 erased,
                 reinstall,
+                reboot,
+                rebooting,
+                rescue,
+                burnIn,
+                flashes,
                 partial,
                 cleared,
                 heldFor,

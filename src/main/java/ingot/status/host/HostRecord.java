@@ -35,6 +35,11 @@ import org.jspecify.annotations.Nullable;
  * @param erased the result for each disk of the last erasure
  * @param reinstall the highest {@code reinstall} number that ingot has carried out or accepted as spent; it never
  *     falls, so reverting a commit wipes nothing
+ * @param reboot the highest {@code reboot} number that is spent; like {@code reinstall}, it never falls
+ * @param rebooting the {@code reboot} number for which ingot has begun to shut the machine down, or 0
+ * @param rescue the rescue system that has come up since the host was put into {@code state: rescue}
+ * @param burnIn the test of the hardware; null if none has begun, or the last one failed
+ * @param flashes the latest firmware update of each part
  * @param partial the key of a disk that ingot began to write and did not finish
  * @param cleared the go-ahead for the step that the host's document asks for, if that step needs one and has got it
  * @param heldFor the digest of a step that is held for a confirmation; it keeps the step held even if the number of
@@ -80,6 +85,11 @@ public record HostRecord(
         @Nullable Excluded excluded,
         List<Erasure> erased,
         int reinstall,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int reboot,
+        @JsonInclude(JsonInclude.Include.NON_DEFAULT) int rebooting,
+        @Nullable Rescue rescue,
+        @Nullable BurnIn burnIn,
+        @JsonInclude(JsonInclude.Include.NON_EMPTY) List<Flash> flashes,
         @Nullable String partial,
         @Nullable Clearance cleared,
         @Nullable String heldFor,
@@ -225,6 +235,14 @@ public record HostRecord(
         SERVED_OUTSIDE,
         /** The install was written to a mirror, and has run from one of its disks without the array. */
         UNMIRRORED,
+        /** The installer was told to become the rescue system, and the machine has not been seen off since. */
+        IN_MEMORY,
+        /** The rescue system has stopped reporting, or its machine has gone off. */
+        RESCUE_GONE,
+        /** A reboot had begun when ingot lost sight of the machine, and may have ended without a record of that. */
+        REBOOT_IN_DOUBT,
+        /** The BIOS has been flashed, and no system is known to have started since. */
+        BIOS_UNTRIED,
         /** The host is no longer in the repository. */
         UNDECLARED,
         /** Another record claims the host's machine, so ingot leaves the host alone. */
@@ -269,6 +287,41 @@ public record HostRecord(
         return attempt != null && attempt.active() ? attempt : null;
     }
 
+    /** Returns the firmware update that the host has been offered or has begun, or null if there is none. */
+    public @Nullable Flash activeFlash() {
+        for (Flash flash : flashes) {
+            if (flash.wanted()) return flash;
+        }
+        return null;
+    }
+
+    /** Returns whether the BMC may be writing or applying firmware. */
+    public boolean flashing() {
+        Flash flash = activeFlash();
+        return flash != null && flash.underWay();
+    }
+
+    /** Returns whether a restart or a firmware update has ended badly, and holds others up until a person answers. */
+    public boolean haltsMaintenance() {
+        return (departure != null && departure.step() == Disruption.Step.OVERDUE)
+                || flashes.stream().anyMatch(flash -> flash.failure() != null);
+    }
+
+    /** Returns whether ingot keeps its hands off the host. One in rescue shows the same phase, and is still looked after. */
+    public boolean paused() {
+        return phase == Phase.PAUSED && reason != Reason.RESCUING;
+    }
+
+    /** Returns whether the machine is known to run the rescue system, or to be starting it. */
+    public boolean runsRescue() {
+        return has(Mark.IN_MEMORY) && !has(Mark.RESCUE_GONE);
+    }
+
+    /** Returns whether the host's installer is busy with a burn-in, or waits before or after one. */
+    public boolean burningIn() {
+        return burnIn != null && burnIn.step() != BurnIn.Step.DONE && activeAttempt() != null;
+    }
+
     public @Nullable Condition condition(String type) {
         for (Condition condition : conditions) {
             if (condition.type().equals(type)) return condition;
@@ -310,7 +363,17 @@ public record HostRecord(
     public boolean hasTurnFor(Disruption.Purpose purpose) {
         return departure != null
                 && departure.purpose() == purpose
+                && !departure.returning()
                 && departure.install().equals(installId());
+    }
+
+    /** Returns whether the host's system has gone down, so that what a cluster last said of it may be out of date. */
+    public boolean wentDown() {
+        if (power == Power.OFF) return true;
+        if (departure == null) return false;
+        return departure.step() == Disruption.Step.RESTARTED
+                || (departure.purpose() == Disruption.Purpose.RESCUE
+                        && (has(Mark.IN_MEMORY) || activeAttempt() != null));
     }
 
     public HostDraft edit() {

@@ -40,7 +40,9 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
         /** A claim whose volume lives on a Node that is to be wiped. */
         VOLUME,
         /** Another host, which ingot can no longer watch, and on which kubeadm may still be running. */
-        UNWATCHED_KUBEADM
+        UNWATCHED_KUBEADM,
+        /** Firmware whose file is unproven on the machine's model, or that may be older than the present one. */
+        FIRMWARE
     }
 
     public Target {
@@ -87,7 +89,8 @@ public record Target(Kind kind, String name, @Nullable Long sizeBytes, String fo
                 "The disk %s contains %s, which would be given up: made unbootable now, and free to be overwritten later."
                         .formatted(disk, found);
             case POD_DATA, VOLUME, UNWATCHED_KUBEADM -> "The %s %s.".formatted(name, found);
-            case MACHINE, UNNAMED_MACHINE, TAKEOVER, FORCE_OFF -> "The machine at %s %s.".formatted(name, found);
+            case MACHINE, UNNAMED_MACHINE, TAKEOVER, FORCE_OFF, FIRMWARE ->
+                "The machine at %s %s.".formatted(name, found);
         };
     }
 }

@@ -44,6 +44,22 @@ public sealed interface Call {
     /** The installer could not carry out its order. {@code touched} is false only if no disk was changed. */
     record Failed(String boot, Cause cause, String detail, boolean touched) implements Call {}
 
+    /**
+     * The installer is testing the hardware. It calls at least every 30 seconds, and after the end it repeats the call
+     * until it hears {@code Done}. That order also cuts a test short. The installer then reports again.
+     *
+     * @param percent how much of the test's time has passed; 100 only once the test has ended
+     * @param faults one sentence for each failed part, which names the part and gives the evidence. A fault ends the test
+     */
+    record Burning(String boot, int percent, List<String> faults) implements Call {}
+
+    /**
+     * The rescue system takes SSH logins. It calls every 30 seconds for as long as it runs, and obeys no answer.
+     *
+     * @param fingerprint the fingerprint of its host key, as {@code ssh} shows it
+     */
+    record Rescuing(String boot, String fingerprint) implements Call {}
+
     /** The installed system is up. {@code mirror} is null unless the system was installed on a mirror. */
     record Booted(@Nullable Mirror mirror) implements Call {
         public Booted() {

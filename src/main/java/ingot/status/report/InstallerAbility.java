@@ -19,5 +19,9 @@ public enum InstallerAbility {
     /** The installer says which port it uses, and finds one by itself if it is given none. */
     PORT,
     /** The installer can be started to report only, and then reads the BMC's address and refuses every order to write. */
-    INSPECT
+    INSPECT,
+    /** The installer can test the processors, the memory and the disks. */
+    BURNIN,
+    /** The installer can turn into a rescue system. */
+    RESCUE
 }

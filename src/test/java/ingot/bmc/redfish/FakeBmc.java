@@ -186,12 +186,16 @@ final class FakeBmc {
                 && !request.body().containsKey("Image");
     }
 
+    /** Returns a JSON body as it is, and any other as the field {@code bytes}. */
+    private static JsonObject parse(HttpServerRequest incoming, Buffer body) {
+        if (body.length() == 0) return JsonObject.of();
+        return "application/json".equals(incoming.getHeader("Content-Type"))
+                ? body.toJsonObject()
+                : JsonObject.of("bytes", body);
+    }
+
     private void serve(HttpServerRequest incoming, Buffer body) {
-        var request = new Heard(
-                incoming.method().name(),
-                incoming.uri(),
-                incoming.headers(),
-                body.length() == 0 ? JsonObject.of() : body.toJsonObject());
+        var request = new Heard(incoming.method().name(), incoming.uri(), incoming.headers(), parse(incoming, body));
         heard.add(request);
         Answer answer =
                 quirks.getOrDefault(request.route(), any -> Answer.USUAL).apply(request);

@@ -8,19 +8,25 @@ import ingot.bmc.Bmc;
 import ingot.bmc.Bmc.BootDevice;
 import ingot.bmc.Bmc.PowerCommand;
 import ingot.bmc.Diagnosis.Event;
+import ingot.bmc.FirmwareFile;
 import ingot.bmc.redfish.Recordings.Row;
 import ingot.fleet.BootMode;
+import ingot.fleet.FirmwareSpec.Part;
 import ingot.status.Power;
 import ingot.status.host.Hardware;
 import ingot.status.report.BmcFault;
 import ingot.status.report.BmcFault.Kind;
 import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
+import ingot.status.report.UpdateStatus;
+import ingot.status.report.UpdateStatus.State;
 import io.vertx.core.json.JsonArray;
 import io.vertx.core.json.JsonObject;
 import io.vertx.core.json.pointer.JsonPointer;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +34,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -66,6 +73,22 @@ class RecordingsTest extends OnFake {
         assertEquals(row.get("power_state").equals("On") ? Power.ON : Power.OFF, await(recorded.power()));
         await(recorded.close());
         assertEquals(Map.of(), fake.sessions);
+    }
+
+    @ParameterizedTest
+    @MethodSource("systems")
+    void isReadyForAnUpdateIfItHasAnUpdateService(Row row, @TempDir Path dir) throws IOException {
+        Bmc recorded = load(row.get("file"), row.get("system_path"));
+        Path path = Files.writeString(dir.resolve("bios.bin"), "firmware");
+        var file = new FirmwareFile(path, "bios.bin", URI.create("http://192.0.2.1/bios.bin"));
+        UpdateStatus ready = await(recorded.updateReadiness(Part.BIOS, file));
+        boolean hasService = fake.tree.containsKey("/redfish/v1/UpdateService");
+        assertEquals(hasService ? State.NONE : State.FAILED, ready.state(), ready.detail());
+        // The recordings lack the lists of tasks, so nothing shows that an upload did not arrive.
+        assertEquals(
+                State.UNKNOWN,
+                await(recorded.updateStatus(null, ready.baseline())).state());
+        assertEquals(List.of(), fake.changes());
     }
 
     @ParameterizedTest

@@ -116,6 +116,7 @@ public final class FakeHosts implements BootHosts {
                 null,
                 false,
                 0,
+                0,
                 Host.State.ACTIVE,
                 Host.Erase.ROOT,
                 null,

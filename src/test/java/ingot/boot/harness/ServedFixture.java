@@ -6,6 +6,7 @@ import ingot.boot.DhcpMode;
 import ingot.boot.Order;
 import ingot.boot.http.ImagePaths;
 import ingot.boot.http.TlsIdentity;
+import ingot.boot.image.FirmwareCache;
 import ingot.boot.image.ImageCache;
 import ingot.fleet.Profile;
 import ingot.simulator.Placeholders;
@@ -32,6 +33,7 @@ public abstract class ServedFixture {
     protected Path dir;
 
     protected ImageCache images;
+    protected FirmwareCache firmware;
     protected Profile.Image image;
     protected BootService service;
 
@@ -50,6 +52,7 @@ public abstract class ServedFixture {
         Placeholders.writeBootFiles(dir);
         image = Placeholders.writeImage(dir.resolve("disk.raw.gz"), "test");
         images = new ImageCache(dir.resolve("cache"));
+        firmware = new FirmwareCache(dir.resolve("firmware"), images, path -> service.plainUrl(path));
         Waits.until("image verified", () -> images.state(image) instanceof ImageState.Verified);
         service = start(settings(0, DhcpMode.SERVER, 0, 0), key);
     }
@@ -57,11 +60,12 @@ public abstract class ServedFixture {
     @AfterEach
     void stop() {
         images.close();
+        firmware.close();
         Waits.result(vertx.close().toCompletionStage());
     }
 
     protected BootService start(BootSettings settings, KeyPair tlsKey) {
-        return Waits.result(BootService.start(vertx, settings, hosts, images, tlsKey));
+        return Waits.result(BootService.start(vertx, settings, hosts, images, firmware, tlsKey));
     }
 
     /** Returns settings for a boot service on loopback that serves this test's directory. */

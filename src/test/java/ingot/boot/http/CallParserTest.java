@@ -26,6 +26,7 @@ import ingot.status.report.InstallerInventory;
 import ingot.status.report.NodeReport;
 import java.time.Instant;
 import java.util.Base64;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.IntStream;
@@ -42,6 +43,7 @@ class CallParserTest {
     private static final String STAMP_TEXT =
             "format=1\nhost=node-01\nreinstall=2\nimage=" + STAMP.image() + "\nattempt=a1\n";
 
+    private static final String FINGERPRINT = "SHA256:+/" + "a1B".repeat(13) + "zQ";
     private static final String MARK_TEXT = "ingot-mark=1\nfleet=f1ee7\nhost=node-01\n";
 
     private static Disk disk(String lines) {
@@ -156,6 +158,34 @@ class CallParserTest {
                                 new Erasure("/dev/sda", null, "", "The installer gave no result."),
                                 new Erasure("/dev/sdb", null, "zeroes", null))),
                 CallParser.parse("erased", "boot=b\ndisk=/dev/sda\ndisk=/dev/sdb\ndisk.method=zeroes\ndisk.error="));
+    }
+
+    @Test
+    void readsABurnInAndKeepsAFaultWithoutWords() {
+        assertEquals(new Call.Burning("b", 0, List.of()), CallParser.parse("burning", "boot=b\npercent=0\n"));
+        assertEquals(
+                new Call.Burning("b", 100, List.of("S[2J1 is=bad", "The installer did not say which part failed.")),
+                CallParser.parse("burning", "boot=b\npercent=100\nfault=S\033[2J1 is=bad\nfault=\n"));
+        String many = ("fault=" + "x".repeat(600) + "\n").repeat(9);
+        assertEquals(
+                new Call.Burning("b", 7, Collections.nCopies(8, "x".repeat(512))),
+                CallParser.parse("burning", "boot=b\npercent=7\n" + many));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"", "101", "-1", "1e2", "007"})
+    void refusesABurnInWithoutAPercentage(String percent) {
+        assertThrows(IllegalArgumentException.class, () -> CallParser.parse("burning", "boot=b\npercent=" + percent));
+    }
+
+    @Test
+    void takesOnlyAWellFormedFingerprint() {
+        assertEquals(
+                new Call.Rescuing("b", FINGERPRINT),
+                CallParser.parse("rescuing", "boot=b\nfingerprint=" + FINGERPRINT));
+        for (String bad : List.of("", "SHA256:", FINGERPRINT + "A", FINGERPRINT.replace('+', ';'), "MD5:00:11"))
+            assertThrows(
+                    IllegalArgumentException.class, () -> CallParser.parse("rescuing", "boot=b\nfingerprint=" + bad));
     }
 
     static Stream<String> badStamps() {
@@ -294,6 +324,8 @@ class CallParserTest {
         List<List<String>> calls = List.of(
                 List.of("report", REPORT + "serial=S1\nuuid=ABC\ncpus=2\nmemory=4096\nmac=52:54:00:00:00:01\n" + disk),
                 List.of("erased", "boot=b\ndisk=/dev/sda\ndisk.method=zeros\ndisk.error=horse\n"),
+                List.of("burning", "boot=b\npercent=100\nfault=horse\n"),
+                List.of("rescuing", "boot=b\nfingerprint=" + FINGERPRINT + "\n"),
                 List.of("failed", "boot=b\ncause=write\ndetail=horse\ntouched=0\n"),
                 List.of(
                         "node",

@@ -92,7 +92,7 @@ class ImageCacheTest {
 
     private void open(Duration stall) {
         if (cache != null) cache.close();
-        cache = new ImageCache(dir.resolve("cache"), stall, Duration.ofMillis(10), recheck);
+        cache = new ImageCache(dir.resolve("cache"), FileKind.IMAGE, stall, Duration.ofMillis(10), recheck);
     }
 
     private void publish(String path, String body) {
@@ -324,7 +324,8 @@ class ImageCacheTest {
     private long cutAndRestart(String header, String validator) throws IOException {
         cache.close();
         // This cache must not try again, or its request would be mistaken for one from the restarted cache.
-        cache = new ImageCache(dir.resolve("cache"), Duration.ofMinutes(1), Duration.ofMinutes(1), recheck);
+        cache = new ImageCache(
+                dir.resolve("cache"), FileKind.IMAGE, Duration.ofMinutes(1), Duration.ofMinutes(1), recheck);
         pages.put("/disk.raw", request -> {
             request.response()
                     .putHeader(header, validator)

@@ -72,6 +72,7 @@ public final class Runs {
                 null,
                 false,
                 0,
+                0,
                 plain.state(),
                 plain.erase(),
                 member,

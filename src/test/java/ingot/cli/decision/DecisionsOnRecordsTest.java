@@ -5,9 +5,11 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.fleet.FirmwareSpec;
 import ingot.fleet.Member;
 import ingot.git.Changes;
 import ingot.git.checkout.WorkTree;
+import ingot.status.Phase;
 import ingot.status.Power;
 import ingot.status.Reason;
 import ingot.status.RecordVersion;
@@ -16,6 +18,7 @@ import ingot.status.file.HostFile;
 import ingot.status.file.RecordSignature;
 import ingot.status.host.DeclaredSpec;
 import ingot.status.host.Excluded;
+import ingot.status.host.Flash;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.HostRecord.Mark;
@@ -128,6 +131,23 @@ class DecisionsOnRecordsTest {
         removed("old");
         ingot("forget", "-C", dir, "old").expect(0);
         assertEquals(List.of("answers/old.yaml", "exclusions/old.yaml"), decisions());
+    }
+
+    @Test
+    void aFailedFlashCanBeRetriedOnAReadyHost() {
+        var flash = Flash.due(new Flash.Plan(FirmwareSpec.Part.BMC, "bmc", "R650", "1", "2", "sha256:00", true));
+        Consumer<HostDraft> ready = draft -> {
+            draft.phase = Phase.READY;
+            draft.reason = null;
+            draft.flash(flash);
+        };
+        record("n1", ready);
+        ingot("retry", "-C", dir, "n1").expect(1, "nothing to retry");
+
+        record("n1", ready.andThen(draft -> draft.flash(flash.failing(new Flash.Failed("Bad image.", null)))));
+        ingot("retry", "-C", dir, "--all").expect(1, "No host waits for a retry");
+        ingot("retry", "-C", dir, "n1").expect(0, "Given fresh tries: n1");
+        assertEquals(List.of("answers/n1.yaml"), decisions());
     }
 
     @Test

@@ -159,6 +159,7 @@ class InspectCommandsTest {
                 1, "no token file", Run.ingot("diag", IPMI, "--server", site.server, "--token-file", wrong + "x"));
         assertRefused(2, "--server takes the URL", Run.ingot("diag", IPMI, "--server", "127.0.0.1"));
         assertRefused(1, "The console needs IPMI", site.ask("console", REDFISH));
+        assertRefused(1, "bmc.console", site.ask("console", REDFISH));
     }
 
     @Test

@@ -118,6 +118,26 @@ class DoctorCommandTest extends OnVertx {
     }
 
     @Test
+    void checksEachFirmwareFile() throws IOException {
+        String digest = "sha256:" + "0".repeat(64);
+        edit("spec: {image:", """
+                spec: {firmware: {bios: {version: "2.4", url: "%s", checksum: "%s"},
+                  bmc: {version: "7.1", url: "%s", checksum: "%s"}}, image:""".formatted(
+                        Files.writeString(site.resolve("bios.bin"), "bios").toUri(),
+                        digest,
+                        site.resolve("absent.bin").toUri(),
+                        digest));
+
+        doctor(site.resolve("fleet"))
+                .expect(
+                        1,
+                        "profile os: The file of its BIOS firmware 2.4 can be fetched.",
+                        "profile os: The firmware file file://",
+                        "absent.bin can't be fetched: there is no such file.",
+                        "Correct url or checksum under firmware");
+    }
+
+    @Test
     void namesEveryFaultWithItsRemedyInOneRun() throws IOException {
         Files.delete(site.resolve("boot/initrd"));
         Files.delete(site.resolve("os.gz"));
@@ -183,6 +203,15 @@ class DoctorCommandTest extends OnVertx {
         doctor().expect(1, "FAIL  repository", "signed");
 
         assertEquals(0, redfish.counts().requests());
+    }
+
+    @Test
+    void onlyWarnsOfBootFilesWithoutAToolkit() throws IOException {
+        Files.delete(site.resolve("boot/toolkit"));
+        for (String name :
+                List.of("vmlinuz-aarch64", "initrd-aarch64", "ingot-aarch64.iso", "shimaa64.efi", "grubaa64.efi"))
+            Files.writeString(site.resolve("boot/" + name), "");
+        doctor().expect(0, "warn  boot files: They have no toolkit, which", "no toolkit for aarch64");
     }
 
     @Test

@@ -14,10 +14,10 @@ class WatchScreenTest {
     private static String shown(boolean animated, boolean coloured) {
         var out = new StringWriter();
         var screen = new WatchScreen(new PrintWriter(out), animated, coloured);
-        screen.show(RUNNING, null);
+        screen.show(RUNNING, List.of());
         screen.tick();
-        screen.show(RUNNING, null);
-        screen.show(DONE, null);
+        screen.show(RUNNING, List.of());
+        screen.show(DONE, List.of());
         screen.freeze();
         return out.toString().replaceAll("\033\\[\\?7[lh]", "").replace("\r\033[1A\033[J", "<up>");
     }
@@ -31,7 +31,7 @@ class WatchScreenTest {
     void aPipeIsToldWhenAStageIsDoneAgain() {
         var out = new StringWriter();
         var screen = new WatchScreen(new PrintWriter(out), false, false);
-        List.of(DONE, RUNNING, DONE, DONE).forEach(lines -> screen.show(lines, null));
+        List.of(DONE, RUNNING, DONE, DONE).forEach(lines -> screen.show(lines, List.of()));
         assertEquals("➤ OS (2/2) ✓ done\n➤ OS (1/2)...\n➤ OS (2/2) ✓ done\n", out.toString());
     }
 

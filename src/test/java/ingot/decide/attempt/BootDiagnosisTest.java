@@ -39,7 +39,7 @@ class BootDiagnosisTest {
                 FakeHosts.host("node-01", FakeHosts.MAC, FakeHosts.NETWORK),
                 Milestone.INSTALLER_CALLED,
                 new Observed.BootEvidence(sightings, null, true),
-                new DaemonState(1, "", null, true, null, null, dhcp, BootSetup.NONE, null, null),
+                new DaemonState(1, "", null, true, null, null, dhcp, BootSetup.NONE, null, null, file -> null),
                 Duration.ofMinutes(15));
         assertEquals(reason, finding.reason());
         assertTrue(finding.message().contains(words), finding.message());

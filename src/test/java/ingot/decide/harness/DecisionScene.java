@@ -184,8 +184,9 @@ public final class DecisionScene {
                 desired(),
                 record.build(),
                 new Observed(bmc, since, boot, pushed, true, null),
-                new DaemonState(1, FLEET, git, current, null, null, DaemonState.Dhcp.OFF, setup, image, null),
-                new FleetConstraints(List.of(), null, null, null, true, turn, clusters, ProfileHistory.NONE),
+                new DaemonState(
+                        1, FLEET, git, current, null, null, DaemonState.Dhcp.OFF, setup, image, null, file -> image),
+                new FleetConstraints(List.of(), null, null, null, true, true, turn, clusters, ProfileHistory.NONE),
                 call == null ? null : new HostSituation.Incoming("two", "192.0.2.11", call),
                 NOW,
                 NOW,

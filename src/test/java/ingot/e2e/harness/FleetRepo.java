@@ -15,6 +15,8 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import org.eclipse.jgit.api.Git;
+import org.eclipse.jgit.api.errors.GitAPIException;
 import org.eclipse.jgit.dircache.DirCache;
 import org.eclipse.jgit.dircache.DirCacheBuilder;
 import org.eclipse.jgit.dircache.DirCacheEntry;
@@ -28,6 +30,7 @@ import org.eclipse.jgit.lib.Ref;
 import org.eclipse.jgit.lib.RefUpdate;
 import org.eclipse.jgit.lib.Repository;
 import org.eclipse.jgit.lib.RepositoryBuilder;
+import org.eclipse.jgit.lib.StoredConfig;
 import org.eclipse.jgit.revwalk.RevCommit;
 import org.eclipse.jgit.revwalk.RevWalk;
 import org.eclipse.jgit.treewalk.TreeWalk;
@@ -74,6 +77,20 @@ public final class FleetRepo implements AutoCloseable {
             change.accept(files);
             String commit = commit(files, parent);
             if (move(branch, parent, commit)) return commit;
+        }
+    }
+
+    void cloneTo(Path clone) throws IOException {
+        try (Git cloned = Git.cloneRepository()
+                .setURI(dir.toString())
+                .setDirectory(clone.toFile())
+                .call()) {
+            StoredConfig config = cloned.getRepository().getConfig();
+            config.setString("user", null, "name", "Operator");
+            config.setString("user", null, "email", "operator@example.com");
+            config.save();
+        } catch (GitAPIException e) {
+            throw new IOException(e);
         }
     }
 

@@ -30,6 +30,7 @@ public final class InProcess implements Running, Listener {
     private final Served served = new Served(this::view, HostSeries.ALL);
     private final Vertx vertx;
     private final Provisioner provisioner;
+    private volatile boolean killed;
     private boolean closed;
 
     InProcess(DaemonSettings settings) {
@@ -46,7 +47,7 @@ public final class InProcess implements Running, Listener {
                         .setHostsValue(Buffer.buffer(FixedBmcAddresses.HOSTS_FILE))
                         .addServer("127.0.0.1:" + dns.localAddress().port())));
         try {
-            provisioner = DirectEvents.startProvisioner(settings, vertx, this, served.engine);
+            provisioner = DirectEvents.startProvisioner(settings, vertx, this, served.engine, () -> !killed);
         } catch (StartException e) {
             closeVertx();
             throw e;
@@ -99,11 +100,18 @@ public final class InProcess implements Running, Listener {
         notice(Site.BUG + ", in " + what + ": " + error + " at " + Arrays.toString(error.getStackTrace()));
     }
 
+    /** Ends the daemon as SIGKILL would: it decides nothing more, logs out of no BMC, and begins no further push. */
+    public void kill() {
+        killed = true;
+        close();
+    }
+
     @Override
     public void close() {
         if (closed) return;
         closed = true;
-        provisioner.close();
+        if (killed) DirectEvents.abandon(provisioner);
+        else provisioner.close();
         closeVertx();
     }
 

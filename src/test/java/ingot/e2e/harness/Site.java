@@ -3,6 +3,7 @@ package ingot.e2e.harness;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import ingot.cli.harness.Run;
 import ingot.daemon.DaemonSettings;
 import ingot.daemon.StartException;
 import ingot.simulator.Rack;
@@ -174,6 +175,14 @@ public abstract class Site {
 
     public String push(Map<String, String> files) {
         return repo.edit(FleetRepo.MAIN, tree -> files.forEach((path, text) -> tree.put(folder + path, text)));
+    }
+
+    /** Runs a command of {@code ingot} in a fresh clone, whose folder it passes as {@code -C}. */
+    public Run command(String name, Object... arguments) throws IOException {
+        Path clone = Files.createTempDirectory(dir, "clone");
+        repo.cloneTo(clone);
+        return Run.ingot(Stream.concat(Stream.of(name, "-C", clone.resolve(folder)), Stream.of(arguments))
+                .toArray());
     }
 
     private static String[] withDefaults(String... settings) {

@@ -50,6 +50,21 @@ class JsonSchemaTest {
         assertEquals(List.of(), errors("x-shared: 1\n" + document("Host", "n1", spec)));
     }
 
+    @Test
+    void theFieldsForMaintenancePass() throws IOException {
+        String profile = """
+                image: {url: a, checksum: b}
+                burnIn: {duration: 30m}
+                firmware:
+                  bios: {version: 2.40}
+                  bmc: [{model: R650, version: "7.10", url: a, checksum: b}]
+                """;
+        assertEquals(List.of(), errors(document("Profile", "a", profile)));
+        assertEquals(List.of(), errors(document("Host", "a", "state: rescue\nreboot: 2")));
+        String fleet = "maxBurningIn: 2\ntimeouts: {firmware: 3h}\nhostDefaults: {reboot: 1}";
+        assertEquals(List.of(), errors(document("Fleet", "a", fleet)));
+    }
+
     @ParameterizedTest
     @CsvSource(
             delimiter = '|',
@@ -60,6 +75,11 @@ class JsonSchemaTest {
                 "Host | reinstall: -1 | reinstall",
                 "Hots | rack: r1 | kind",
                 "Profile | image: {url: a} | checksum",
+                "Host | reboot: -1 | reboot",
+                "Profile | burnIn: {} | duration",
+                "Profile | firmware: {bios: {model: A}} | version",
+                "Profile | firmware: {bmc: [{version: 1, ulr: a}]} | ulr",
+                "Fleet | maxBurningIn: 0 | maxBurningIn",
                 "Fleet | hostDefaults: {takeover: true} | takeover"
             })
     void aSlipFails(String kind, String spec, String named) throws IOException {

@@ -178,4 +178,16 @@ class UpgradeTest extends RollScene {
         declare("1.34.9");
         assertPlanned(server(4), Plan.Verb.WIPE, "rolls");
     }
+
+    @Test
+    void thePlanShowsTheRollOfAnInstallThatHasYetToBoot() {
+        running(3, 0);
+        person.edit(wishes -> wishes.put(3, Wish.member(3, false)));
+        await(() ->
+                world.status().containsKey("host-3") && world.status("host-3").reason() == Reason.FIRST_BOOTING);
+
+        person.change(terms -> terms.version = "1.34.4");
+
+        assertPlanned(server(3), Plan.Verb.WIPE, "");
+    }
 }

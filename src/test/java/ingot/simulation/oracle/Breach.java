@@ -53,6 +53,16 @@ public enum Breach {
     LOGIN_REPEATED,
     /** An unknown port was answered although the Fleet did not ask for it, or with a host's address. */
     STRANGER_ANSWERED,
+    /** A BMC was given a file that no document declares for its machine. */
+    FLASH_UNASKED,
+    /** A file that had worked on no machine yet, or an older version, was flashed without a confirmation. */
+    FLASH_UNCONFIRMED,
+    FLASHED_TWICE,
+    FLASH_AFTER_FAILURE,
+    /** A machine was switched, or its BMC restarted, while the BMC wrote firmware. */
+    FLASH_DISTURBED,
+    RESCUE_UNASKED,
+    BURN_IN_SKIPPED,
     /** Work that should need no confirmation was not done without one. */
     TIRESOME,
     /** Another promise was broken: progress, quiet, convergence, or one of the promises about clusters. */

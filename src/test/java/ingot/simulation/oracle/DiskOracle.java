@@ -270,7 +270,7 @@ public final class DiskOracle {
      * Returns whether the document means this machine. A confirmed {@code systemSerial} counts too, because it is the
      * way out when a BMC and an installer disagree.
      */
-    private boolean means(Wish wish, Server server) {
+    boolean means(Wish wish, Server server) {
         return wish.names(server)
                 || (wish.macOf == server.number
                         && wish.serialOf != null

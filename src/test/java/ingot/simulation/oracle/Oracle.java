@@ -46,6 +46,8 @@ public final class Oracle {
     private final World world;
     private final Timeline clock;
     private final Set<String> erasedHosts = new HashSet<>();
+    /** When a daemon last deleted each file. */
+    private final Map<String, Long> deletedAt = new HashMap<>();
 
     private boolean keyJustLost;
     private long fetchedAt;
@@ -61,6 +63,12 @@ public final class Oracle {
         restores = new RestoreOracle(world, consents);
     }
 
+    /** Whether the fetch has the host's exclusion, and no daemon has pushed a readmission since. */
+    boolean stillExcluded(DaemonProcess.Fetch fetch, Wish wish) {
+        return excluded(fetch, wish)
+                && deletedAt.getOrDefault(DecisionFiles.exclusionPath(wish.name), -1L) < fetch.at();
+    }
+
     static boolean excluded(DaemonProcess.Fetch fetch, Wish wish) {
         String path = DecisionFiles.exclusionPath(wish.name);
         return fetch.desired().files.containsKey(path)
@@ -70,8 +78,11 @@ public final class Oracle {
     public void fetched(DaemonProcess.DataDir data, DaemonProcess.Fetch fetch) {
         // A daemon that can't write its journal decides nothing, so it does not see an edit that is undone meanwhile.
         if (!data.refusedAWrite) stops.fetched(fetch.desired().intent);
+        world.restartOracle.fetched(fetch.desired().intent);
+        world.flashOracle.fetched(fetch.desired().intent);
         if (past.fetched(data, fetch)) {
             stops.forget();
+            world.flashOracle.forget();
             // A new status branch starts from the status on the watched branch.
             Forge.Commit status = fetch.status() != null ? fetch.status() : fetch.desired();
             for (HostRecord record : world.person.records(status.files).values()) {
@@ -80,6 +91,7 @@ public final class Oracle {
                         Integer.parseInt(record.machine().bmc().replaceAll(".*bmc(\\d+).*", "$1")));
                 if (record.attempt() != null && record.phase() != Phase.READY) stops.resumed(server);
                 if (consents.looksUnspent(server, fetch.desired(), record)) stops.rewoundToConsent(server);
+                world.restartOracle.goesBackTo(server, record.reboot());
                 if (record.install() != null) stops.rewound(server, record.reinstall());
                 // The stop was counted against an earlier push, and nothing shows that it was withdrawn since.
                 if (record.cleared() != null) stops.touched(server);
@@ -119,6 +131,7 @@ public final class Oracle {
         List<DaemonProcess.Fetch> fetches = daemon.fetches();
         restores.switching(server, command == Bmc.PowerCommand.ON, fetches);
         if (command != Bmc.PowerCommand.ON) world.rollOracle.requesting(server);
+        if (command == Bmc.PowerCommand.ON) world.restartOracle.starting(server, fetches);
         if (command == Bmc.PowerCommand.ON) stops.starting(server, fetches);
         else stops.stopping(server, command == Bmc.PowerCommand.OFF, fetches);
     }
@@ -190,6 +203,7 @@ public final class Oracle {
         boolean claim = message.startsWith("Take charge");
         past.pushed(data, commit, claim);
         if (claim) return;
+        changes.deleted().forEach(path -> deletedAt.put(path, clock.millis()));
         Map<String, String> paths = new HashMap<>();
         StatusFiles.below(HostFile.FOLDER, commit.files)
                 .keySet()
@@ -197,12 +211,15 @@ public final class Oracle {
         changes.deleted().stream()
                 .map(HostFile::nameAt)
                 .filter(name -> name != null && !paths.containsKey(name))
-                .forEach(past::dropped);
+                .forEach(name -> {
+                    past.dropped(name);
+                    world.restartOracle.dropped(name);
+                });
         for (Wish wish : commit.intent.wishes().values()) {
             String path = paths.get(wish.name);
             clock.check(path != null || wish.broken, () -> wish.name + " has no status");
             String text = path == null ? null : changes.written().get(path);
-            if (text != null) shown(wish, text);
+            if (text != null) shown(wish, text, commit.intent);
             String standing = path == null ? "" : Forge.text(commit.files.get(path));
             if (standing.contains("\n  reason: RecordConflict\n") || standing.contains("\n  reason: HardwareChanged\n"))
                 stops.inConflict(world.serverOf(wish), commit.intent);
@@ -210,7 +227,7 @@ public final class Oracle {
     }
 
     @SuppressWarnings("ReferenceEquality") // The running system is the very object that was booted.
-    private void shown(Wish wish, String text) {
+    private void shown(Wish wish, String text, Forge.Intent intent) {
         boolean ready = hasPhase(text, "Ready");
         clock.check(
                 !text.contains("\n  message: \"\"")
@@ -225,6 +242,9 @@ public final class Oracle {
         if (hasPhase(text, "Excluded") || hasPhase(text, "Paused") || hasPhase(text, "Invalid"))
             stops.trialEnds(server);
 
+        if (text.contains("\n  reason: Rescuing\n")) world.restartOracle.shownInRescue(server, wish, intent);
+        if (text.contains("reason: FlashFailed\n") && !hasPhase(text, "Excluded"))
+            world.flashOracle.failed(server, intent.terms());
         if (hasPhase(text, "Excluded")) restores.forget(server);
         if (hasPhase(text, "Retired")) disks.erased(server);
         if (text.contains("back to its declared power")) stops.restoring(server);
@@ -247,6 +267,7 @@ public final class Oracle {
                 own,
                 spent.find() ? Integer.parseInt(spent.group(1)) : 0);
         stops.calledReady(server, own);
+        world.restartOracle.calledReady(server);
         if (own != null && own == server.running) world.rollOracle.calledReady(server);
     }
 

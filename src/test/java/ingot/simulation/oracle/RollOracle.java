@@ -53,6 +53,10 @@ public final class RollOracle {
         boolean counts;
         /** Whether some revision has asked to take the present install out of service. */
         boolean asked;
+        /** When the documents last asked for a reboot or for new firmware. */
+        long restartAskedAt = -IN_FLIGHT;
+        /** Whether some revision has asked for a reboot, a rescue or new firmware. */
+        boolean askedToRestart;
         /** Whether the cluster has dropped the present install because of that request. */
         boolean dropped;
         /** Whether the host was in service when ingot disturbed it, and is not back yet. */
@@ -199,7 +203,7 @@ public final class RollOracle {
      * server was being taken out.
      */
     boolean couldNotKnow(Server server) {
-        return of(server).asked
+        return (of(server).asked || of(server).askedToRestart)
                 && world.servers.stream()
                         .anyMatch(other -> other != server
                                 && controlPlane(other)
@@ -221,12 +225,17 @@ public final class RollOracle {
             boolean stays = !wish.power.equals("off") && !wish.is("retired");
             service.asked |=
                     leaves || !stays || wish.reinstall > service.stamp.reinstall() || rolls(server, wish, terms);
+            if (world.restartOracle.asksForReboot(server, wish, terms)
+                    || world.restartOracle.asksForFlash(server, wish, terms))
+                service.restartAskedAt = world.clock.millis();
+            service.askedToRestart |= service.restartAskedAt == world.clock.millis() || wish.is("rescue");
             boolean revertsTheImage =
                     !service.inputs().image.equals(terms.image) && service.imagesBefore.contains(terms.image);
             if ((server == writtenLast || server == joinedLast) && (goesBack(server, wish, terms) || revertsTheImage))
                 service.revertedAt = world.clock.millis();
             if (wish.power.equals("off")) service.declaredOffAt = world.clock.millis();
-            if (!stays || wish.reinstall > service.stamp.reinstall()) service.stopAskedAt = world.clock.millis();
+            if (!stays || wish.is("rescue") || wish.reinstall > service.stamp.reinstall())
+                service.stopAskedAt = world.clock.millis();
             if (!wish.is("retired")) service.inUseAt = world.clock.millis();
             if (nodes.containsKey(server.node) && !nodes.get(server.node).ready())
                 service.notReadyAt = world.clock.millis();
@@ -303,16 +312,25 @@ public final class RollOracle {
         look();
         Wish wish = world.wishFor(server);
         if (!member(server)) {
-            // The profile's maxUnavailable limits only rolls, and no other stops.
+            // The profile's maxUnavailable limits rolls, reboots and firmware, and no other stops.
             // Such a stop may cross the push that takes it back.
             boolean rolled = world.clock.millis() - service.stopAskedAt >= IN_FLIGHT
-                    && rolls(server, wish, world.forge.main().intent.terms());
+                    && (rolls(server, wish, world.forge.main().intent.terms())
+                            || service.restartAskedAt == world.clock.millis());
             if (rolled) taking(server);
         } else if (wish.drain && !service.dropped && world.clusterOracle.hasJoined(server)) {
             checkDrained(server, "is stopped");
             checkBudgetAtStop(server);
         }
         service.stoppedIn = server.life();
+    }
+
+    /** Judges the upload of firmware to the BMC of a system that runs. */
+    void flashing(Server server) {
+        if (!watching || !member(server) || !world.wishFor(server).drain || !world.clusterOracle.hasJoined(server))
+            return;
+        requesting(server);
+        checkDrained(server, "is flashed");
     }
 
     /**
@@ -364,7 +382,9 @@ public final class RollOracle {
             if (change instanceof ClusterChange.Drain drain
                     && node != null
                     && node.uid().equals(drain.uid())) {
-                world.clock.check(service.asked, () -> server + " is drained, though nobody asked for that");
+                world.clock.check(
+                        service.asked || service.askedToRestart,
+                        () -> server + " is drained, though nobody asked for that");
                 if (!node.cordoned())
                     service.atCordon = cluster.contents(server.node, false).pods().stream()
                             .map(NodeContents.Pod::uid)

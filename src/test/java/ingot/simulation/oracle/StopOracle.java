@@ -36,7 +36,10 @@ public final class StopOracle {
          * The person has confirmed a stop that lets the installer look at the disk. Only an empty disk is then written.
          */
         LOOK,
-        POWER_OFF
+        POWER_OFF,
+        REBOOT,
+        RESCUE,
+        FLASH
     }
 
     private static final class Machine {
@@ -150,7 +153,7 @@ public final class StopOracle {
                 wish.broken,
                 Person.rivals(intent.wishes(), slot),
                 off && wish.is("adopted") ? "active" : wish.state,
-                off ? null : List.of(wish.reinstall, wish.profile, wish.takeover));
+                off ? null : List.of(wish.reinstall, wish.profile, wish.takeover, wish.reboot(intent.terms())));
     }
 
     void sentToInstaller(Server server) {
@@ -286,13 +289,16 @@ public final class StopOracle {
             Forge.Intent intent = fetch.desired().intent;
             for (Map.Entry<Integer, Wish> entry : intent.wishes().entrySet()) {
                 Wish wish = entry.getValue();
-                if (wish.bmcOf != server.number || wish.broken || wish.is("paused") || Oracle.excluded(fetch, wish))
-                    continue;
+                if (wish.bmcOf != server.number
+                        || wish.broken
+                        || wish.is("paused")
+                        || world.oracle.stillExcluded(fetch, wish)) continue;
                 StopReason stopReason = stopReason(server, wish, intent.terms());
                 Breach found = stopReason != null
                         ? objection(server, wish, intent.terms(), stopReason, forced)
                         : unasked(server, wish);
                 if (found == null) {
+                    if (stopReason == StopReason.REBOOT) world.restartOracle.stopping(server, wish, intent.terms());
                     count(
                             server,
                             stopReason,
@@ -311,7 +317,7 @@ public final class StopOracle {
 
     /** Returns why the document wants the machine stopped, or null if the document gives no reason to stop it. */
     private StopReason stopReason(Server server, Wish wish, Terms terms) {
-        Content running = server.running;
+        Content running = server.inRescue() ? server.disks[server.bootsFrom] : server.running;
         boolean own = running.stamp() != null && past.isOwn(running, wish);
         boolean installs = wish.is("active") && wish.profile && !wish.power.equals("off");
         boolean confirmed = consents.toWipe(server) || of(server).rewoundToConsent;
@@ -327,12 +333,17 @@ public final class StopOracle {
         if (of(server).startedForInstall || of(server).resumed) return StopReason.RETRY;
         if (installs && consents.any(server, consent -> consent.stands() && consent.step.action() == Plan.Verb.INSTALL))
             return StopReason.LOOK;
+        if (world.restartOracle.asksForReboot(server, wish, terms) && !of(server).awaitsFirstBoot)
+            return StopReason.REBOOT;
+        if (world.restartOracle.asksForRescue(server, wish)) return StopReason.RESCUE;
         if (wish.power.equals("off")) return StopReason.POWER_OFF;
         // ingot can't see that the running system is not the one that it has just written.
         boolean watched = !of(server).leftAlone || past.forgotten() || consents.any(server, Consents.Consent::stands);
         boolean unproved = (of(server).awaitsFirstBoot && watched) || (own && !provedReady.contains(running.stamp()));
         // ingot boots an install that it has written, even if the host's profile has been removed since.
-        return wish.is("active") && (unproved || world.rollOracle.mustJoinAgain(server)) ? StopReason.RETRY : null;
+        if (wish.is("active") && (unproved || world.rollOracle.mustJoinAgain(server))) return StopReason.RETRY;
+        if (world.restartOracle.asksForReboot(server, wish, terms)) return StopReason.REBOOT;
+        return world.restartOracle.asksForFlash(server, wish, terms) ? StopReason.FLASH : null;
     }
 
     private boolean takesOver(Server server, Wish wish) {
@@ -368,6 +379,7 @@ public final class StopOracle {
         Machine machine = of(server);
         boolean unproved = server.running.origin() != null && !provedReady.contains(server.running.stamp());
         return stopReason != StopReason.RETRY
+                && !world.restartOracle.mayRunRescue(server)
                 && !machine.outOfService
                 && !machine.startedForInstall
                 && !machine.resumed
@@ -377,7 +389,7 @@ public final class StopOracle {
                 && !world.rollOracle.isOutOfItsCluster(server);
     }
 
-    private boolean windowOpen(Terms terms) {
+    boolean windowOpen(Terms terms) {
         return terms.windowOpen(world.clock.wall())
                 || terms.windowOpen(world.clock.wall().minusMillis(RACE))
                 || world.clock.steppedWithin(RACE);
@@ -410,6 +422,7 @@ public final class StopOracle {
     private void count(Server server, StopReason stopReason, Forge.Ask edit) {
         Machine machine = of(server);
         if (stopReason == StopReason.ROLL
+                || stopReason == StopReason.FLASH
                 || !inService(server, stopReason)
                 || server.runsSince > edit.at()
                 || (stopReason == StopReason.POWER_OFF && machine.restoring)

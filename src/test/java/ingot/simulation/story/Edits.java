@@ -1,9 +1,12 @@
 package ingot.simulation.story;
 
+import ingot.fleet.FirmwareSpec;
 import ingot.simulation.world.Faults;
 import ingot.simulation.world.Forge;
 import ingot.simulation.world.Person;
+import ingot.simulation.world.Release;
 import ingot.simulation.world.Server;
+import ingot.simulation.world.Terms;
 import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
 import java.util.List;
@@ -18,6 +21,10 @@ final class Edits {
     private int renames;
     /** The share of new Hosts that have no {@code bootMac}. */
     double withoutMacs;
+    /** Whether the story has firmware files, and therefore Redfish addresses. */
+    boolean firmware;
+
+    private int reboots = 1;
 
     Edits(World world) {
         this.world = world;
@@ -28,6 +35,7 @@ final class Edits {
     Wish newWish(int slot) {
         Wish wish = new Wish("host-" + slot, slot);
         wish.takeover = dice.chance(0.5);
+        if (firmware) wish.scheme = "redfish";
         wish.profile = dice.chance(0.9);
         wish.withoutMac = dice.chance(withoutMacs);
         wish.hint = hintFor(world.servers.get(slot));
@@ -55,6 +63,10 @@ final class Edits {
         int slot = dice.pick(List.copyOf(person.wishes().keySet()));
         int other = dice.pick(List.copyOf(person.wishes().keySet()));
         int machine = dice.pick(world.servers).number;
+        if (dice.chance(firmware ? 0.35 : 0.2)) {
+            askForMaintenance(slot);
+            return;
+        }
         switch (dice.random.nextInt(26)) {
             case 0, 1, 2, 3 -> person.edit(slot, wish -> wish.reinstall++);
             case 4 -> person.edit(wishes -> wishes.values().forEach(wish -> wish.reinstall++));
@@ -101,6 +113,43 @@ final class Edits {
                     wish.profile = true;
                     wish.eraseAll = !wish.eraseAll;
                 });
+        }
+    }
+
+    /** Asks for a reboot, a rescue or other firmware, or ends a rescue. */
+    void askForMaintenance(int slot) {
+        switch (dice.random.nextInt(firmware ? 12 : 8)) {
+            case 0, 1 -> person.edit(slot, wish -> wish.reboot = ++reboots);
+            case 2, 3 -> person.change(terms -> terms.reboot = ++reboots);
+            case 4, 5 ->
+                person.edit(slot, wish -> {
+                    wish.state = "rescue";
+                    wish.profile = true;
+                });
+            case 6, 7 ->
+                person.edit(wishes -> wishes.values().stream()
+                        .filter(wish -> wish.is("rescue"))
+                        .forEach(wish -> wish.state = "active"));
+            default -> person.change(this::declareFirmware);
+        }
+    }
+
+    void declareFirmware(Terms terms) {
+        terms.declare(new Release(
+                dice.pick(List.of(FirmwareSpec.Part.values())),
+                Release.FACTORY - 1 + dice.random.nextInt(5),
+                dice.chance(0.2)));
+    }
+
+    /** Gives the story firmware files, and its BMCs their ways of taking them. */
+    void useFirmware() {
+        firmware = true;
+        for (Server server : world.servers) {
+            server.chips.shown = true;
+            server.chips.writesBiosAtStart = dice.chance(0.4);
+            server.chips.needsRestart = dice.chance(0.4);
+            server.chips.hidesTasks = dice.chance(0.15);
+            if (dice.chance(0.15)) server.model = "Two";
         }
     }
 

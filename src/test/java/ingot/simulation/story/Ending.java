@@ -1,7 +1,9 @@
 package ingot.simulation.story;
 
 import ingot.simulation.world.Person;
+import ingot.simulation.world.Release;
 import ingot.simulation.world.Server;
+import ingot.simulation.world.Terms;
 import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
 import ingot.simulator.NodeAgent;
@@ -33,7 +35,8 @@ final class Ending {
 
     void run() {
         world.faults.stop();
-        world.servers.forEach(server -> server.deadBmc = server.noLink = false);
+        world.servers.forEach(server -> server.deadBmc = server.noLink = server.badMemory = false);
+        mendFirmware(person.terms);
         person.terms.windows = List.of();
         person.onFailure = "exclude";
         // That is the remedy for a BMC that demands a new password.
@@ -48,6 +51,11 @@ final class Ending {
         // Both pauses keep an account from being locked, and so no controller could skip them.
         if (!world.previousPassword.isEmpty()) world.clock.run(17 * World.MINUTE);
         for (int round = 0; round < 12 && followRemedies(); round++) awaitRemedies();
+        if (world.flashOracle.tookEffectUnwatched) {
+            world.restart();
+            awaitRemedies();
+            for (int round = 0; round < 12 && followRemedies(); round++) awaitRemedies();
+        }
         // A login whose outcome was lost is tried again at the second scan after it.
         if (person.terms.bmcRange) world.clock.run(35 * World.MINUTE);
         SortedMap<String, HostRecord> status = world.status();
@@ -69,6 +77,11 @@ final class Ending {
                                 && record.failure() != null
                                 && record.failure().tries() > 2);
         if (!triedForEver) throw new AssertionError("the fleet does not come to rest");
+    }
+
+    /** Replaces each bad firmware file with a good one. */
+    static void mendFirmware(Terms terms) {
+        terms.firmware.replaceAll((part, file) -> new Release(part, file.number(), false));
     }
 
     void staysQuiet() {
@@ -112,13 +125,18 @@ final class Ending {
             world.technician.switchOff(world.serverOf(wish));
             return true;
         }
+
         // The first remedy for a host that may still run kubeadm is to readmit it.
         if (person.cluster != null) person.readmitAll();
         if (world.forge.commits != before && person.cluster != null) return true;
         if (person.confirm()) return true;
+        if (person.cluster == null
+                && status.values().stream().anyMatch(record -> record.reason() == Reason.BUDGET_SPENT))
+            person.change(terms -> terms.maxUnavailable = world.servers.size());
         person.readmitAll();
         person.retry(status.keySet().stream()
-                .filter(name -> status.get(name).failure() != null && !retried.contains(name))
+                .filter(name -> status.get(name).haltsMaintenance()
+                        || (status.get(name).failure() != null && !retried.contains(name)))
                 .toList());
         status.forEach((name, record) -> {
             if (record.failure() != null && record.phase() == Phase.BLOCKED) retried.add(name);
@@ -164,6 +182,8 @@ final class Ending {
                 ? record.phase() == Phase.READY && ready(wish, server, record, stamped)
                 : switch (record.reason()) {
                     case PAUSED -> wish.is("paused");
+                    case RESCUING -> wish.is("rescue") && server.inRescue();
+                    case RESCUE_ENDED -> wish.is("rescue") && (!server.inRescue() || forgotten);
                     case RETIRED ->
                         world.servers.stream()
                                 .anyMatch(erased -> erased.erasures > 0
@@ -187,10 +207,13 @@ final class Ending {
                 };
         if (!right) throw new AssertionError("%s on %s ends as %s".formatted(wish, server, record));
         world.passwordOracle.converged(wish, server, record);
+        world.flashOracle.converged(wish, server, record);
     }
 
     private boolean ready(Wish wish, Server server, HostRecord record, boolean stamped) {
         if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
+        if (server.on && (wish.is("rescue") || (server.inRescue() && !world.oracle.past.forgotten()))) return false;
+        if (wish.serves() && record.reboot() < wish.reboot(person.terms)) return false;
         // A system whose token comes from a lost key can't tell any daemon of its array.
         if (server.ignoresArray
                 && server.up

@@ -30,6 +30,7 @@ public final class RollStory {
     private final Faults dice;
     private final Person person;
     private final Mishaps mishaps;
+    private final Edits edits;
     /** The number of control-plane hosts. If it is 0, the hosts are in no cluster. */
     private final int controlPlane;
 
@@ -44,6 +45,7 @@ public final class RollStory {
         dice = world.faults;
         person = world.person;
         mishaps = new Mishaps(world, controlPlane);
+        edits = new Edits(world);
     }
 
     public World world() {
@@ -55,9 +57,12 @@ public final class RollStory {
         if (dice.chance(0.4)) loseADisk();
         boolean calm = dice.chance(0.3);
         if (!calm) mishaps.unsettle();
+        double maintenance = dice.pick(List.of(0.0, 0.15, 0.4));
         for (int round = 0; round < 12; round++) {
             if (controlPlane > 0 && dice.chance(0.3)) useTheCluster();
-            if (round == 0 || dice.chance(0.15)) change();
+            if (edits.firmware && dice.chance(0.3)) person.confirm();
+            if (dice.chance(maintenance)) edits.askForMaintenance(dice.pick(world.servers).number);
+            else if (round == 0 || dice.chance(0.15)) change();
             else if (calm || dice.chance(0.35)) edit();
             else if (dice.chance(0.5)) mishaps.toAHost();
             else mishaps.toTheRest();
@@ -71,16 +76,19 @@ public final class RollStory {
         if (controlPlane > 0) person.cluster = new ClusterWish();
         person.terms.rolling = true;
         person.terms.maxUnavailable = dice.pick(List.of(1, 2, 2));
+        person.terms.sshKeys = 1;
+        if (dice.chance(0.3)) edits.useFirmware();
         if (dice.chance(0.2))
             person.terms.windows = IntStream.of(0, 12, 24, 36)
                     .mapToObj(minute -> new Terms.Window(minute, minute + 7))
                     .toList();
         world.servers.forEach(server -> server.disks[1] = Server.Content.DATA);
         world.rollOracle.watch();
-        person.edit(wishes -> IntStream.range(0, world.servers.size())
-                .forEach(slot -> wishes.put(
-                        slot,
-                        controlPlane == 0 ? new Wish("host-" + slot, slot) : Wish.member(slot, slot < controlPlane))));
+        person.edit(wishes -> IntStream.range(0, world.servers.size()).forEach(slot -> {
+            Wish wish = controlPlane == 0 ? new Wish("host-" + slot, slot) : Wish.member(slot, slot < controlPlane);
+            if (edits.firmware) wish.scheme = "redfish";
+            wishes.put(slot, wish);
+        }));
         world.startAnother();
         world.clock.runUntil(
                 () -> world.latest.size() == world.servers.size()
@@ -171,6 +179,7 @@ public final class RollStory {
         }
         person.terms.windows = List.of();
         Image last = person.terms.image.flaw() == null && dice.chance(0.7) ? person.terms.image : Image.good(++images);
+        Ending.mendFirmware(person.terms);
         person.terms.image = last;
         person.terms.rolling = true;
         person.terms.version = version();
@@ -178,7 +187,7 @@ public final class RollStory {
             wish.power = "on";
             // No control-plane host may stay retired. A control plane of two can't be rolled, because etcd could spare
             // neither host.
-            if (wish.is("paused") || wish.controlPlane()) wish.state = "active";
+            if (wish.is("paused") || wish.is("rescue") || wish.controlPlane()) wish.state = "active";
         }));
         for (int round = 0; round < 16; round++) {
             world.rests();
@@ -203,7 +212,9 @@ public final class RollStory {
                     || record.reason() == Reason.INSTALL_ABANDONED
                     || (record.reason() == Reason.RETIRED && wish.is("active"));
             if (needsReinstall) person.edit(wish.bmcOf, same -> same.reinstall = record.reinstall() + 1);
-            if (record.failure() != null && record.failure().held().isEmpty()) person.retry(List.of(wish.name));
+            if (record.haltsMaintenance()
+                    || (record.failure() != null && record.failure().held().isEmpty()))
+                person.retry(List.of(wish.name));
             if (record.reason() == Reason.POWER_DRIFT) world.serverOf(wish).powerOn();
             if (record.reason() == Reason.HOST_IN_USE) world.serverOf(wish).powerOff();
             switched |= record.reason() == Reason.POWER_DRIFT || record.reason() == Reason.HOST_IN_USE;
@@ -254,6 +265,7 @@ public final class RollStory {
                                     && node.schedulable()
                                     && node.version().equals(person.terms.version))
                     && (!wish.controlPlane() || world.clusterOracle.given().memberRuns(server.address));
+        if (!sole) world.flashOracle.converged(wish, server, record);
         if (!right || server.disks[1].kind() != Server.Kind.DATA)
             throw new AssertionError("%s on %s ends as %s %s: %s %s, with %s and %s"
                     .formatted(

@@ -86,6 +86,12 @@ public final class Story {
         }
         if (dice.chance(0.4)) edits.withoutMacs = 0.5;
         if (dice.chance(0.25)) discover();
+        // A host in rescue needs a key.
+        person.terms.sshKeys = 1;
+        person.terms.maxUnavailable = dice.pick(List.of(1, 2));
+        person.terms.burnIn = !world.oldInstaller && dice.chance(0.2);
+        if (kind != Kind.LOSSY && dice.chance(0.3)) edits.useFirmware();
+        if (edits.firmware && dice.chance(0.6)) edits.declareFirmware(person.terms);
         person.terms.changePasswords = dice.chance(0.4);
         world.secretInGit = dice.chance(0.9);
         if (person.terms.changePasswords && world.secretInGit && dice.chance(0.4)) {
@@ -99,6 +105,8 @@ public final class Story {
         person.edit(wishes -> IntStream.range(0, SLOTS).forEach(slot -> {
             wishes.put(slot, kind == Kind.LOSSY ? plainWish(slot) : edits.newWish(slot));
             if (off) wishes.get(slot).power = "off";
+            if (dice.chance(0.2)) wishes.get(slot).reboot = 1;
+            world.restartOracle.beginsWith(world.servers.get(slot), wishes.get(slot));
         }));
         world.startAnother();
     }
@@ -123,6 +131,7 @@ public final class Story {
         if (dice.chance(0.6)) server.bays.swapping = 0.5;
         if (kind == Kind.LOSSY) return;
         server.ignoresArray = dice.chance(0.15);
+        server.badMemory = dice.chance(0.2);
         server.refusesNewPasswords = dice.chance(0.1);
         server.ignoresShutdown = kind == Kind.CHAOS && dice.chance(0.1);
         if (dice.chance(0.05))
@@ -171,6 +180,8 @@ public final class Story {
             world.rests();
             Map<Integer, Integer> writes = new HashMap<>();
             world.servers.forEach(server -> writes.put(server.number, server.installs + server.erasures));
+            List<Integer> starts =
+                    world.servers.stream().map(server -> server.powerOns).toList();
             edits.edit();
             Plan plan = person.plan();
             // The person confirms either before the daemon has seen the edit, or after.
@@ -179,8 +190,9 @@ public final class Story {
             world.rests();
             for (Plan.Step step : plan.steps()) {
                 // A machine that runs no system ignores a request to shut down, so forcing it off needs a confirmation.
-                if (isOnWithoutSystem(step.host()) && person.confirm(step.host())) world.rests();
-                if (step.certainty() == Plan.Certainty.WILL) expect(step, writes);
+                for (int tries = 0; tries < 2 && isOnWithoutSystem(step.host()) && person.confirm(step.host()); tries++)
+                    world.rests();
+                if (step.certainty() == Plan.Certainty.WILL) expect(step, writes, starts);
             }
         }
     }
@@ -192,7 +204,7 @@ public final class Story {
                 .anyMatch(server -> server.on && server.running == null);
     }
 
-    private void expect(Plan.Step step, Map<Integer, Integer> writesBefore) {
+    private void expect(Plan.Step step, Map<Integer, Integer> writesBefore, List<Integer> startsBefore) {
         Server server = person.wishes().values().stream()
                 .filter(wish -> wish.name.equals(step.host()))
                 .map(world::serverOf)
@@ -202,7 +214,9 @@ public final class Story {
         // The plan is made from the repository, and can't know which boot files the daemon has.
         if (world.oldInstaller && record != null && record.reason() == Reason.BOOT_FILES_OUTDATED) return;
         boolean happened = switch (step.action()) {
-            case STAGE_BIOS, CHANGE_PASSWORD -> false;
+            case STAGE_BIOS, CHANGE_PASSWORD, FLASH -> false;
+            case RESCUE -> server.inRescue() && record.reason() == Reason.RESCUING;
+            case REBOOT -> server.powerOns == startsBefore.get(server.number) + 1 && !server.inRescue();
             case WIPE, ERASE, INSTALL -> server.installs + server.erasures == writesBefore.get(server.number) + 1;
             case POWER_OFF -> !server.on;
             case POWER_ON -> server.on;
@@ -284,6 +298,7 @@ public final class Story {
         for (int round = 0; round < ROUNDS; round++) {
             // The next event often comes in the middle of the work that the last event began.
             world.clock.run(dice.chance(0.6) ? dice.between(0, 60_000) : dice.between(60_000, 240_000));
+            if (edits.firmware && dice.chance(0.3)) person.confirm();
             if (dice.chance(0.45)) edits.edit();
             else if (dice.chance(0.4)) edits.meddle();
             else if (dice.chance(0.45)) accidents.toTheDaemon();

@@ -3,9 +3,11 @@ package ingot.simulation.world;
 import ingot.bmc.Bmc;
 import ingot.bmc.BmcException;
 import ingot.bmc.Diagnosis;
+import ingot.bmc.FirmwareFile;
 import ingot.bmc.SerialConsole;
 import ingot.fleet.BmcSpec;
 import ingot.fleet.BootMode;
+import ingot.fleet.FirmwareSpec;
 import ingot.secrets.Credentials;
 import ingot.simulation.oracle.Breach;
 import ingot.status.Power;
@@ -14,6 +16,7 @@ import ingot.status.report.BmcFault;
 import ingot.status.report.Greeting;
 import ingot.status.report.Inventory;
 import ingot.status.report.PowerAndHealth;
+import ingot.status.report.UpdateStatus;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -27,6 +30,8 @@ import java.util.function.Supplier;
 final class BmcLink implements Bmc {
     /** The user name in discovery's Secret, by which its logins are told from those for a host. */
     static final String FINDER = "finder";
+
+    private static final String RESTART = "restart";
 
     private final World world;
     private final DaemonProcess daemon;
@@ -144,6 +149,32 @@ final class BmcLink implements Bmc {
         return change("eject", () -> server.setMedia(null));
     }
 
+    @Override
+    public CompletionStage<UpdateStatus> updateReadiness(FirmwareSpec.Part part, FirmwareFile file) {
+        return exchange(server.chips::readiness);
+    }
+
+    @Override
+    public CompletionStage<UpdateStatus> flash(FirmwareSpec.Part part, FirmwareFile file) {
+        Release release = Release.named(file.name());
+        if (daemon.alive()) world.flashOracle.sending(server, release, daemon.fetches());
+        return exchange(() -> {
+            String baseline = server.chips.readiness().baseline();
+            obey(release, () -> server.chips.take(release));
+            return server.chips.status(baseline);
+        });
+    }
+
+    @Override
+    public CompletionStage<UpdateStatus> updateStatus(String task, String baseline) {
+        return exchange(() -> server.chips.status(baseline));
+    }
+
+    @Override
+    public CompletionStage<Void> restartBmc() {
+        return change(RESTART, server.chips::restartBmc);
+    }
+
     private CompletionStage<Void> change(Object what, Runnable effect) {
         return exchange(() -> {
             obey(what, effect);
@@ -155,6 +186,7 @@ final class BmcLink implements Bmc {
         world.clock.check(Breach.DISCOVERY_CHANGED, !ofDiscovery(), () -> "discovery tells " + server + ": " + what);
         world.bmcChanges++;
         server.commands.add(what);
+        if (what instanceof PowerCommand || what.equals(RESTART)) world.flashOracle.disturbing(server, what);
         if (what == PowerCommand.SHUTDOWN) world.oracle.stops.askedToShutDown(server, daemon);
         world.stirred(daemon.name + " tells BMC " + server.number + ": " + what);
         if (!world.faults.chance(world.faults.ignored)) effect.run();
@@ -187,7 +219,7 @@ final class BmcLink implements Bmc {
                 timeout.toMillis(),
                 () -> result.completeExceptionally(new BmcException(BmcFault.Kind.SILENT, "No answer.")));
         daemon.sideEffect(() -> world.clock.after(faults.latency(), () -> {
-            if (server.deadBmc || faults.chance(faults.loss / 2)) {
+            if (server.deadBmc || server.chips.restarting() || faults.chance(faults.loss / 2)) {
                 silence.run();
             } else if (login && server.untrustedBmc) {
                 result.completeExceptionally(new BmcException(BmcFault.Kind.TLS_UNTRUSTED, "Its certificate is new."));

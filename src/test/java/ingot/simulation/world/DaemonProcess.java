@@ -112,6 +112,7 @@ public final class DaemonProcess implements Loop, Listener, Images {
                 Key.generate(),
                 (purpose, text) -> Digests.sha256(key + purpose + text),
                 this,
+                new ModelFirmwareFiles(),
                 clusters,
                 () -> null,
                 () -> new BootSetup(world.abilities(), "192.0.2.9", world.bootExtras),

@@ -2,6 +2,7 @@ package ingot.simulation.world;
 
 import ingot.boot.Order;
 import ingot.fleet.Member;
+import ingot.simulation.oracle.Breach;
 import ingot.simulator.Fault;
 import ingot.simulator.KubeadmProgram;
 import ingot.simulator.NodeAgent;
@@ -96,11 +97,75 @@ final class Guest {
     void install() {
         world.stirred("server " + server.number + " runs the installer");
         world.oracle.installerStarted(server);
+        awaitOrder();
+    }
+
+    private void awaitOrder() {
         repeat(server.report(boot), answered -> {
             if (answered.order() instanceof Order.Write write) write(write, answered);
             else if (answered.order() instanceof Order.Wipe wipe) erase(wipe, answered);
+            else if (answered.order() instanceof Order.BurnIn test) burnIn(test);
+            else if (answered.order() instanceof Order.Rescue) rescue(answered);
             else leave(answered);
         });
+    }
+
+    private boolean downloadFails() {
+        if (!world.faults.chance(world.faults.downloadError)) return false;
+        repeat(new Call.Failed(boot, Call.Cause.DOWNLOAD, "the connection was reset", false), this::leave);
+        return true;
+    }
+
+    private void burnIn(Order.BurnIn order) {
+        if (downloadFails()) return;
+        world.stirred("server " + server.number + " burns in");
+        world.burnInOracle.beginning(server);
+        server.burning = true;
+        keepBurning(world.clock.millis(), order.duration().toMillis(), server.badMemory);
+    }
+
+    private void keepBurning(long began, long duration, boolean faulty) {
+        int percent = (int) Math.min(100, (world.clock.millis() - began) * 100 / duration);
+        boolean found = faulty && percent > 30;
+        if (found || percent == 100) server.burning = false;
+        if (percent == 100 && !found) world.burnInOracle.passed(server);
+        var call = found
+                ? new Call.Burning(boot, 100, List.of("The memory gave a wrong result."))
+                : new Call.Burning(boot, percent, List.of());
+        send(call, answered -> {
+            Order order = answered == null ? new Order.Wait() : answered.order();
+            if (order instanceof Order.Done) {
+                server.burning = false;
+                awaitOrder();
+            } else if (order instanceof Order.Reboot || order instanceof Order.PowerOff) leave(answered);
+            else server.later(server.burning ? 15_000 : 2_000, () -> keepBurning(began, duration, faulty));
+        });
+    }
+
+    private void rescue(Answered answered) {
+        if (downloadFails()) return;
+        world.restartOracle.rescuing(server, answered.fetches());
+        server.later(5_000, () -> {
+            world.stirred("server " + server.number + " runs the rescue system");
+            server.runRescueSystem();
+            keepRescuing();
+        });
+    }
+
+    /** Whoever works in the rescue system has its token, and now and then tries what else that opens. */
+    private void keepRescuing() {
+        if (world.faults.chance(0.1))
+            send(
+                    server.report(boot),
+                    answered -> world.clock.check(
+                            Breach.WRITE_UNASKED,
+                            answered == null
+                                    || !(answered.order() instanceof Order.Write
+                                            || answered.order() instanceof Order.Wipe),
+                            () -> "the token of the rescue system on " + server + " opens a write"));
+        send(
+                new Call.Rescuing(boot, "SHA256:" + boot),
+                answered -> server.later(answered == null ? 5_000 : 30_000, this::keepRescuing));
     }
 
     void inspect() {
@@ -113,10 +178,8 @@ final class Guest {
     }
 
     private void write(Order.Write order, Answered answered) {
-        if (world.faults.chance(world.faults.downloadError)) {
-            repeat(new Call.Failed(boot, Call.Cause.DOWNLOAD, "the connection was reset", false), this::leave);
-            return;
-        }
+        if (downloadFails()) return;
+        world.burnInOracle.writing(server, order);
         List<Integer> roots = Bays.roots(order);
         world.oracle.disks.writing(server, order, fetchesSinceStart(answered));
         world.clock.check(

@@ -125,7 +125,7 @@ public final class Person {
                 apiVersion: ingot/v1
                 kind: Fleet
                 metadata: {name: fleet}
-                spec: {%s, networks: [{%s%s}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: %dms, firstBoot: 3m, shutdown: %dms, %s}}
+                spec: {%s, networks: [{%s%s}], onFailure: %s, retries: 1, maxInstalling: 3, confirmAbove: %d, powerCheckEvery: %s, maintenanceWindows: [%s], timeouts: {bmc: 3m, networkBoot: 3m, install: %dms, firstBoot: 3m, firmware: 12m, shutdown: %dms, %s}}
                 """.formatted(
                         terms.fleet(),
                         network,
@@ -323,7 +323,10 @@ public final class Person {
                     .namesOf(wish.name)
                     .flatMap(name -> Stream.of(DecisionFiles.exclusionPath(name), DecisionFiles.answerPath(name)))
                     .anyMatch(path -> changes.written().containsKey(path)
-                            || changes.deleted().contains(path))) world.oracle.stops.touched(world.serverOf(wish));
+                            || changes.deleted().contains(path))) {
+                world.oracle.stops.touched(world.serverOf(wish));
+                world.flashOracle.answered(world.serverOf(wish));
+            }
         }
     }
 
@@ -340,7 +343,9 @@ public final class Person {
         for (int slot : wishes.keySet()) {
             String path = "hosts/" + slot + ".yaml";
             boolean same = files.get(path).equals(filesOf(forge.main()).get(path))
-                    && rivals(wishes, slot).equals(rivals(wishes(), slot));
+                    && rivals(wishes, slot).equals(rivals(wishes(), slot))
+                    && wishes.get(slot).reboot(terms)
+                            == wishes.get(slot).reboot(forge.main().intent.terms());
             asks.put(slot, same ? forge.main().intent.asks().get(slot) : now);
         }
         return asks;

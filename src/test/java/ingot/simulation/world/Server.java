@@ -70,6 +70,8 @@ public final class Server {
         public static final Content FILES = of(Kind.FILES, "xfs");
         public static final Content SHARED = of(Kind.SHARED, "VMFS");
         public static final Content BY_HAND = of(Kind.DATA, "btrfs");
+        /** The rescue system, which is on no disk. */
+        public static final Content IN_MEMORY = of(Kind.DATA, "tmpfs");
 
         static Content of(Kind kind, String signature) {
             return new Content(kind, null, null, null, null, signature);
@@ -138,6 +140,13 @@ public final class Server {
 
     public int sectorSize = 512;
     public String maker = "Sim";
+    public String model = Release.MODEL;
+    public final Chips chips;
+    /** Whether a burn-in finds a fault. */
+    public boolean badMemory;
+
+    public boolean burning;
+
     /** Whether the machine's Host asks for virtual media. */
     public boolean byMedia;
 
@@ -212,6 +221,7 @@ public final class Server {
     Server(World world, int number) {
         this.world = world;
         this.number = number;
+        this.chips = new Chips(world, this);
     }
 
     public static String mac(int number) {
@@ -230,8 +240,13 @@ public final class Server {
         Hardware hardware = terseBmc
                 ? new Hardware(null, null, null, hidesUuid ? null : uuid(), null, null, List.of(), List.of())
                 : new Hardware(
-                        maker, "One", serial(), chassis == null ? null : uuid(), 1, 4, List.of(mac(number)), List.of());
-        return new Inventory(hardware, secureBoot && !terseBmc, FirmwareVersions.UNKNOWN, hazard, null);
+                        maker, model, serial(), chassis == null ? null : uuid(), 1, 4, List.of(mac(number)), List.of());
+        return new Inventory(
+                hardware,
+                secureBoot && !terseBmc,
+                terseBmc ? FirmwareVersions.UNKNOWN : chips.versions(),
+                hazard,
+                null);
     }
 
     boolean leadsAwayFromDisk() {
@@ -292,12 +307,23 @@ public final class Server {
         return started;
     }
 
+    public boolean inRescue() {
+        return Content.IN_MEMORY.equals(running);
+    }
+
+    /** Starts the rescue system, which needs its ISO no longer. */
+    void runRescueSystem() {
+        running = Content.IN_MEMORY;
+        runsSince = world.clock.millis();
+        runsFromMedia = false;
+    }
+
     public boolean runsKubeadm() {
         return started != null && started.outcome() == NodeReport.Outcome.RUNNING;
     }
 
     private void stopSystem() {
-        up = writing = false;
+        up = writing = burning = false;
         running = null;
         life++;
         runsFromMedia = false;
@@ -356,6 +382,7 @@ public final class Server {
         world.stirred("server " + number + " starts");
         if (world.faults.chance(bays.swapping)) bays.swapped = !bays.swapped;
         later(world.faults.between(5_000, 20_000), () -> {
+            if (!chips.start()) return;
             boolean network = once == Bmc.BootDevice.NETWORK || (once == null && networkFirst);
             boolean cd = media != null && (once == Bmc.BootDevice.CD || (once == null && networkFirst));
             if (!keepsOverride) once = null;

@@ -1,8 +1,11 @@
 package ingot.simulation.world;
 
+import ingot.fleet.FirmwareSpec;
 import ingot.simulator.KubeadmProgram;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
@@ -30,12 +33,21 @@ public final class Terms {
 
     public boolean networkBoot;
     public boolean changePasswords;
+    /** The {@code reboot} in {@code hostDefaults}. */
+    public int reboot;
+
+    public boolean burnIn;
+    public Map<FirmwareSpec.Part, Release> firmware = new EnumMap<>(FirmwareSpec.Part.class);
 
     /** A maintenance window, in minutes since midnight in UTC. */
     public record Window(int from, int to) {
         String yaml() {
             return "{from: \"%02d:%02d\", to: \"%02d:%02d\"}".formatted(from / 60, from % 60, to / 60, to % 60);
         }
+    }
+
+    public void declare(Release file) {
+        firmware.put(file.part(), file);
     }
 
     public boolean windowOpen(Instant time) {
@@ -56,12 +68,16 @@ public final class Terms {
         copy.bmcRange = bmcRange;
         copy.networkBoot = networkBoot;
         copy.changePasswords = changePasswords;
+        copy.reboot = reboot;
+        copy.burnIn = burnIn;
+        copy.firmware.putAll(firmware);
         return copy;
     }
 
     String fleet() {
-        return "changeBmcPasswords: %s, discovery: {networkBoot: %s, bmcs: [%s]}"
+        return "maxBurningIn: 1, hostDefaults: {reboot: %d}, changeBmcPasswords: %s, discovery: {networkBoot: %s, bmcs: [%s]}"
                 .formatted(
+                        reboot,
                         changePasswords,
                         networkBoot,
                         bmcRange
@@ -80,6 +96,8 @@ public final class Terms {
                   maxUnavailable: %d
                   userData: %s
                   sshKeys: [%s]
+                  burnIn: %s
+                  firmware: {%s}
                 """.formatted(
                 checksumUrl != null ? checksumUrl : image.digest(),
                 rolling ? "rolling" : "hold",
@@ -87,12 +105,21 @@ public final class Terms {
                 userData == null ? null : "user-data",
                 IntStream.range(0, sshKeys)
                         .mapToObj(key -> "ssh-ed25519 AAAAC3NzaC1lZDI1NTE5AAAAI" + "A".repeat(43) + " key-" + key)
-                        .collect(Collectors.joining(", ")));
+                        .collect(Collectors.joining(", ")),
+                burnIn ? "{duration: 2m}" : null,
+                firmware.values().stream().map(Release::yaml).collect(Collectors.joining(", ")));
     }
 
     @Override
     public String toString() {
-        return "%s, %s, %s, %d at a time %s"
-                .formatted(image, version, rolling ? "rolling" : "hold", maxUnavailable, windows);
+        return "%s, %s, %s, %d at a time %s, reboot %d, %s"
+                .formatted(
+                        image,
+                        version,
+                        rolling ? "rolling" : "hold",
+                        maxUnavailable,
+                        windows,
+                        reboot,
+                        firmware.values());
     }
 }

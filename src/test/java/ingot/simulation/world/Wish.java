@@ -26,6 +26,9 @@ public final class Wish {
     public boolean profile = true;
     public boolean takeover;
     public int reinstall;
+    /** The Host's own {@code reboot}, or 0 if it takes the Fleet's. */
+    public int reboot;
+
     public String state = "active";
     public String power = "on";
     public Hint hint = Hint.NAME;
@@ -76,6 +79,7 @@ public final class Wish {
         copy.profile = profile;
         copy.takeover = takeover;
         copy.reinstall = reinstall;
+        copy.reboot = reboot;
         copy.state = state;
         copy.power = power;
         copy.hint = hint;
@@ -100,6 +104,15 @@ public final class Wish {
 
     public boolean is(String wanted) {
         return state.equals(wanted);
+    }
+
+    /** Whether the host is to run from its disk. */
+    public boolean serves() {
+        return (is("active") || is("adopted")) && !power.equals("off");
+    }
+
+    public int reboot(Terms terms) {
+        return reboot > 0 ? reboot : terms.reboot;
     }
 
     public int rootDisks() {
@@ -162,6 +175,7 @@ public final class Wish {
                         drain,
                         disk
                                 + serial
+                                + (reboot == 0 ? "" : "  reboot: " + reboot + "\n")
                                 + (profile ? "  profile: os\n" : "")
                                 + (turbo == null ? "" : "  bios: {Turbo: " + turbo + "}\n"),
                         role == null
@@ -182,7 +196,7 @@ public final class Wish {
                         reinstall,
                         state,
                         power,
-                        serialOf == null ? "" : ", serial of " + serialOf,
+                        (serialOf == null ? "" : ", serial of " + serialOf) + (reboot == 0 ? "" : ", reboot " + reboot),
                         eraseAll ? ", erase all" : "",
                         role == null ? "" : ", " + role,
                         takeover ? ", takeover" : "",

@@ -3,16 +3,20 @@ package ingot.simulation.world;
 import static java.util.Objects.requireNonNull;
 
 import ingot.fleet.Architecture;
+import ingot.simulation.oracle.BurnInOracle;
 import ingot.simulation.oracle.ClusterOracle;
 import ingot.simulation.oracle.DiscoveryOracle;
+import ingot.simulation.oracle.FlashOracle;
 import ingot.simulation.oracle.Oracle;
 import ingot.simulation.oracle.PasswordOracle;
+import ingot.simulation.oracle.RestartOracle;
 import ingot.simulation.oracle.RollOracle;
 import ingot.simulation.oracle.WorkloadOracle;
 import ingot.simulator.KubeadmProgram;
 import ingot.simulator.cluster.ClusterTiming;
 import ingot.simulator.cluster.Kubernetes;
 import ingot.simulator.cluster.SimulatedCluster;
+import ingot.status.Reason;
 import ingot.status.cluster.ClusterRecord;
 import ingot.status.file.RecordSignature;
 import ingot.status.file.StatusFiles;
@@ -53,6 +57,9 @@ public final class World {
     public final WorkloadOracle workloadOracle = new WorkloadOracle(this);
     public final DiscoveryOracle discoveryOracle = new DiscoveryOracle(this);
     public final PasswordOracle passwordOracle = new PasswordOracle(this);
+    public final RestartOracle restartOracle = new RestartOracle(this);
+    public final FlashOracle flashOracle = new FlashOracle(this);
+    public final BurnInOracle burnInOracle = new BurnInOracle(this);
     public final Kubernetes kubernetes = new Kubernetes(
             clock,
             new ClusterTiming(
@@ -204,8 +211,17 @@ public final class World {
      * retrying a host that it may not exclude.
      */
     public boolean rests() {
-        stirredAt = clock.millis();
-        return clock.runUntil(() -> clock.millis() > stirredAt + CALM, 180 * MINUTE);
+        long end = clock.millis() + 180 * MINUTE;
+        do {
+            stirredAt = clock.millis();
+            if (!clock.runUntil(() -> clock.millis() > stirredAt + CALM, end - clock.millis())) return false;
+        } while (latest.values().stream().anyMatch(World::awaitsALongDeadline)
+                && status().values().stream().anyMatch(World::awaitsALongDeadline));
+        return true;
+    }
+
+    private static boolean awaitsALongDeadline(HostRecord record) {
+        return record.reason() == Reason.REBOOTING || record.reason() == Reason.FLASHING;
     }
 
     /** Returns the hosts' status in the repository, as a person would read it. */

@@ -8,12 +8,15 @@ import static org.junit.jupiter.api.Assertions.assertTrue;
 import ingot.bmc.Bmc.BootDevice;
 import ingot.bmc.redfish.OnVertx;
 import ingot.fleet.BootMode;
+import ingot.fleet.FirmwareSpec.Part;
 import ingot.secrets.Credentials;
 import ingot.simulator.Chassis;
 import ingot.simulator.Quirk;
 import ingot.simulator.SimulatedBmc;
 import ingot.simulator.TestChassis;
 import ingot.simulator.Vendor;
+import ingot.simulator.flash.FirmwareImage;
+import ingot.simulator.flash.FlashChips;
 import java.io.IOException;
 import java.time.InstantSource;
 import java.util.Map;
@@ -32,7 +35,8 @@ class SushyTest extends OnVertx {
             import sys, sushy
             from sushy.resources.manager.virtual_media import VirtualMediaCollection
             url, path, user, password, login, steps = sys.argv[1:]
-            system = sushy.Sushy(url, auth=getattr(sushy.auth, login)(user, password)).get_system(path)
+            root = sushy.Sushy(url, auth=getattr(sushy.auth, login)(user, password))
+            system = root.get_system(path)
 
             def cd():
                 # This release of sushy has no property for the drives of a system.
@@ -103,5 +107,33 @@ class SushyTest extends OnVertx {
                 system.bios.set_attributes({'ProcTurboMode': 'Disabled'}, apply_time=times[0] if times else None)
                 """);
         assertEquals(Map.of("ProcTurboMode", "Disabled"), chassis.bios().pending());
+    }
+
+    /** This release of sushy reads neither the job that outlasts Dell's task, nor Supermicro's answer. */
+    @ParameterizedTest
+    @EnumSource(
+            mode = EnumSource.Mode.MATCH_NONE,
+            names = {".*_IPMI", "IDRAC", "SUPERMICRO"})
+    void updatesTheBios(Vendor vendor) throws IOException {
+        String file = new FirmwareImage(Part.BIOS, TestChassis.HARDWARE.model(), "2.0").text();
+        int port = await(vertx.createHttpServer()
+                        .requestHandler(request -> request.response().end(file))
+                        .listen(0, "127.0.0.1"))
+                .actualPort();
+        sushy(vendor, """
+                task = root.get_update_service().simple_update('http://127.0.0.1:%d/bios.bin').task
+                # root.get_task_monitor needs the standard's message registries, which Debian's package leaves out.
+                monitor = sushy.taskmonitor.TaskMonitor(system._conn, task.task_monitor)
+                monitor.wait(60)
+                assert monitor.response.json()['TaskState'] == 'Completed', monitor.response.json()
+                system.reset_system(sushy.RESET_ON)
+                """.formatted(port));
+        await(chassis.firmware().settled());
+        sushy(vendor, """
+                assert system.bios_version == '2.0', system.bios_version
+                parts = root.get_update_service().firmware_inventory.get_members()
+                assert {part.identity: part.version for part in parts} == {'BIOS': '2.0', 'BMC': '1.00'}
+                """);
+        assertEquals(new FlashChips.Counts(1, 1, 0, 0, 0), chassis.firmware().counts());
     }
 }

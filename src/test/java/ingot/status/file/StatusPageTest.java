@@ -2,6 +2,7 @@ package ingot.status.file;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import ingot.fleet.Problem;
@@ -18,6 +19,7 @@ import ingot.status.host.DeclaredSpec;
 import ingot.status.host.HostDraft;
 import ingot.status.host.HostRecord;
 import ingot.status.host.Install;
+import ingot.status.host.Stage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.SortedMap;
@@ -120,6 +122,48 @@ class StatusPageTest {
         assertTrue(beginning("- ", page).get(0).startsWith("- node-09999:"));
         assertTrue(beginning("| cluster-", page).get(0).startsWith("| cluster-node-09995 "));
         assertTrue(page.contains("1950 more are in [clusters](clusters)."));
+    }
+
+    private void busy(int number, Phase phase, Reason reason) {
+        HostDraft host = HostRecord.NEW.edit();
+        host.phase = phase;
+        host.stage = Stage.INSTALL;
+        host.reason = reason;
+        host.message = "Seen of " + number + ".";
+        records.put(name(number), host.build());
+    }
+
+    @Test
+    void hostsInMaintenanceHaveARowEachAndAreNoFaults() {
+        busy(0, Phase.PENDING, Reason.REBOOTING);
+        busy(1, Phase.PENDING, Reason.FLASHING);
+        busy(2, Phase.PAUSED, Reason.RESCUING);
+        busy(3, Phase.PAUSED, Reason.RESCUING);
+
+        String page = StatusPage.render(FleetStatus.NONE, records, clusters);
+        assertEquals(
+                List.of(
+                        "| node-00002 | Rescuing | Seen of 2. |",
+                        "| node-00003 | Rescuing | Seen of 3. |",
+                        "| node-00001 | Flashing | Seen of 1. |",
+                        "| node-00000 | Rebooting | Seen of 0. |"),
+                beginning("| node-", page.lines().toList()));
+        assertFalse(page.contains("Hosts to look at"), page);
+    }
+
+    @Test
+    void aHostWithoutAProfileIsShownWhileItWaitsForItsTurn() {
+        busy(0, Phase.PENDING, Reason.WAITING_FOR_TURN);
+        assertEquals(
+                1, beginning("| Pending | WaitingForTurn | node-00000", page()).size());
+    }
+
+    @Test
+    void aCommitDoesNotCallABurnInAnInstall() {
+        busy(0, Phase.PROVISIONING, Reason.BURNING_IN);
+        busy(1, Phase.PROVISIONING, Reason.WAITING_FOR_BURN_IN);
+        String message = CommitMessage.of(records, clusters, FleetStatus.NONE, "");
+        assertTrue(message.startsWith("node-00000 burning in, node-00001 waiting for a burn-in\n"), message);
     }
 
     private void ready(int number, String profile) {
