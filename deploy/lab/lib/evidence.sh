@@ -13,6 +13,20 @@ writes() { serial_count "$1" 'ingot: clearing /dev/'; }
 
 installer_boots() { serial_count "$1" 'ingot: installer started'; }
 
+# bmc_orders MACHINE TEXT: prints how many of the changes that the BMC was asked for have that text.
+bmc_orders() { grep -cF "$2" "$RUN/machines/$1/chassis.log" || true; }
+
+# last_write MACHINE: prints when the first disk was last written. Unlike a digest, this also shows a write of the same bytes.
+last_write() { stat -c %y "$(disk_of "$1")"; }
+
+# needs_recovery MACHINE: succeeds if the root file system was not unmounted, and its journal has not been replayed since.
+needs_recovery() {
+    local disk start
+    disk=$(disk_of "$1")
+    start=$(sfdisk -l -q -o Start "$disk" | sort -n | tail -n 2 | sed -n 1p)
+    [[ $(dumpe2fs -f -h "$disk?offset=$((start * 512))" 2>/dev/null) == *needs_recovery* ]]
+}
+
 # stamp MACHINE KEY: prints a value from the stamp on the first disk.
 stamp() {
     local disk start

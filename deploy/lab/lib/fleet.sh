@@ -76,6 +76,9 @@ push() {
     await 60 "pushed '$1'" pushed
 }
 
+# decide COMMAND ARGUMENT...: runs one of ingot's commands that commit and push.
+decide() { pull && (cd "$WORK" && ingot "$@" >&2); }
+
 tip() { git -C "$RUN/fleet.git" rev-parse main; }
 
 # Lists the confirmations that have been committed.
@@ -130,6 +133,12 @@ has_phase() {
     [[ $phase != "$2" ]] || return 0
     [[ $phase != @(Excluded|Invalid) ]] || die "$1 is $phase: $(status "$1" message)"
     return 1
+}
+
+# has_reason HOST REASON
+has_reason() {
+    has_phase "$1" '' || true
+    [[ $(status "$1" reason) == "$2" ]]
 }
 
 # await_phase HOST PHASE

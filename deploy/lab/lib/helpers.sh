@@ -16,6 +16,8 @@ shopt -s inherit_errexit nullglob
 . "$LAB/lib/fleet.sh"
 # shellcheck source=values.sh
 . "$LAB/lib/values.sh"
+# shellcheck source=rescue.sh
+. "$LAB/lib/rescue.sh"
 # shellcheck source=neighbours.sh
 . "$LAB/lib/neighbours.sh"
 # shellcheck source=site.sh

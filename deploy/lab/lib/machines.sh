@@ -16,6 +16,12 @@ add_disk() { truncate -s "$3" "$(disk_of "$1" "$2")"; }
 # attach_disk MACHINE INDEX QEMU_DEVICE: attaches the disk as that kind of device, in place of virtio.
 attach_disk() { echo "BUS_disk$2=$3" >>"$RUN/machines/$1/settings"; }
 
+# spoil_sector MACHINE INDEX SECTOR: makes every read of that sector fail, from the next boot on. Writes still succeed.
+spoil_sector() {
+    printf '%s\n' '[inject-error]' 'event = "read_aio"' 'iotype = "read"' 'errno = "5"' "sector = \"$3\"" \
+        >>"$RUN/machines/$1/disk$2.errors"
+}
+
 # swap_disks MACHINE: makes the machine's first two disks swap their kernel names, from the next boot on.
 swap_disks() { : >"$RUN/machines/$1/disks-swapped"; }
 
