@@ -169,7 +169,13 @@ public final class DisruptionSync {
         Membership membership = context.draft.membership;
         if (membership == null || membership.step() != Membership.Step.LEFT) return;
         ClusterView.Node node = node(context, membership);
-        if (node == null || membership.uid() == null || node.uid().equals(membership.uid())) return;
+        if (node == null || node.uid().equals(membership.uid())) return;
+        // An install that never joined has no Node on record. But its machine was started only once the last one was
+        // gone.
+        Attempt attempt = context.draft.attempt;
+        boolean started =
+                attempt != null && attempt.runsInstaller() && attempt.step().compareTo(Attempt.Step.POWER_ON) > 0;
+        if (membership.uid() == null && !started) return;
         Purpose wanted = DrainAndStop.wanted(host, context.draft.build());
         // Another machine may have taken the name of a host that left some time ago, so the address must match too.
         boolean own = context.draft.departure != null
@@ -180,10 +186,12 @@ public final class DisruptionSync {
         if (PowerSwitching.isShuttingDown(context)) return;
         Disruption turn = PowerSwitching.reached(context, Power.OFF) ? context.draft.departure : null;
         AttemptSteps.callOff(context);
-        context.draft.membership = membership.joined(node);
+        context.draft.membership =
+                membership.uid() == null ? membership.at(Membership.Step.PREPARING, null) : membership.joined(node);
         // Only an install of ingot's own takes the order to join.
-        if (membership.controlPlane() && requireNonNull(context.draft.install).recipe() != null)
-            context.draft.marks.add(Mark.OWED_REJOIN);
+        if (membership.uid() != null
+                && membership.controlPlane()
+                && requireNonNull(context.draft.install).recipe() != null) context.draft.marks.add(Mark.OWED_REJOIN);
         context.draft.departure = turn == null ? null : turn.at(Step.DRAINING);
     }
 

@@ -10,7 +10,9 @@ import ingot.simulation.world.ClusterWish;
 import ingot.simulation.world.Forge;
 import ingot.simulation.world.Image;
 import ingot.simulation.world.Server;
+import ingot.simulation.world.Wish;
 import ingot.simulation.world.World;
+import ingot.simulator.Fault;
 import ingot.simulator.cluster.Workload;
 import ingot.status.Phase;
 import ingot.status.Reason;
@@ -244,5 +246,28 @@ class ClusterDataTest extends RollScene {
 
         assertInstalls(1, 1, 1);
         assertTrue(status(server(1)).message().contains("default/late"), status(server(1))::message);
+    }
+
+    @Test
+    void aVolumeOnANodeThatAFailedJoinLeftIsFoundAfterAPause() {
+        person.onFailure = "ask";
+        running(1, 0);
+        server(1).set(Fault.KUBEADM_FAILS_LATE, true);
+        person.edit(wishes -> wishes.put(1, Wish.member(1, false)));
+        world.settle();
+        person.edit(1, wish -> wish.reinstall++);
+        await(() -> server(1).powerOns == 2);
+        server(1).noLink = true;
+        person.edit(1, wish -> wish.state = "paused");
+        world.settle();
+        assertTrue(cluster().nodes().get("host-1").ready());
+        world.workloadOracle.addVolume("data", server(1));
+
+        server(1).noLink = false;
+        person.edit(1, wish -> wish.state = "active");
+        world.settle();
+
+        assertHost(server(1), Phase.BLOCKED, Reason.CONFIRMATION_NEEDED);
+        assertInstalls(1, 1);
     }
 }
