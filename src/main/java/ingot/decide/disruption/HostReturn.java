@@ -78,9 +78,11 @@ public final class HostReturn {
 
     /** Whether the system is one that ingot wrote, which calls in at every boot. */
     private static boolean callsIn(Host host, HostRecord record) {
+        // After the key was lost, the system's token opens nothing.
         return host.state() != Host.State.ADOPTED
                 && record.install() != null
-                && record.install().inputs() != null;
+                && record.install().inputs() != null
+                && !record.has(Mark.UNVERIFIED);
     }
 
     private static Instant graceEnds(HostContext context) {

@@ -100,7 +100,7 @@ public final class FlashRollouts {
                     ? unfit(entry, fleet)
                     : new Finding(Reason.ROLL_HALTED, "The update has halted, since it failed on " + failedOn + ".");
             if (wait == null && mayGiveWay(entry) && !proven && pioneer != null && !pioneer.equals(entry))
-                wait = new Finding(Reason.WAITING_FOR_TURN, pioneer.host().name() + " tries the file first.");
+                wait = waitFor(pioneer);
             if (wait != null) outcome.waits().put(name, wait);
             if (wait == null && flash.step() == Step.DUE)
                 outcome.changes().put(name, draft -> draft.flash(flash.offered(!proven)));
@@ -123,6 +123,18 @@ public final class FlashRollouts {
 
     private static boolean isControlPlane(Entry entry) {
         return entry.host().member() != null && entry.host().member().controlPlane();
+    }
+
+    private static Finding waitFor(Entry pioneer) {
+        boolean stuck = pioneer.flash().step().compareTo(Step.WRITING) >= 0
+                && !pioneer.record().underWay();
+        return stuck
+                ? new Finding(
+                        Reason.ROLL_HALTED,
+                        "The update has halted, since %s was given the file first, and is %s."
+                                .formatted(
+                                        pioneer.host().name(), pioneer.record().phase()))
+                : new Finding(Reason.WAITING_FOR_TURN, pioneer.host().name() + " tries the file first.");
     }
 
     /** Whether nothing more will be learnt from that host, so that another must try the file. */

@@ -31,9 +31,11 @@ final class PlannedRestarts {
                     : "The rescue ends, and the host boots from its disk.";
             return new Step(host.name(), Verb.REBOOT, certainty, held, null, why);
         }
-        // The installer's report is compared with systemSerial, which the BMC may contradict.
-        boolean accepted = host.systemSerial() == null
-                || host.systemSerial().equalsIgnoreCase(after.hardware().serial());
+        // The installer's report must fit the document, which is sure only on a machine where it has done so before.
+        boolean accepted = after.install() != null
+                && !after.has(Mark.UNTIED)
+                && (host.systemSerial() == null
+                        || host.systemSerial().equalsIgnoreCase(after.hardware().serial()));
         if (wanted == Purpose.RESCUE && (after.activeAttempt() != null || held))
             return new Step(
                     host.name(),

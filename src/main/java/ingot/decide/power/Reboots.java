@@ -108,7 +108,8 @@ public final class Reboots {
         if (TurnChecks.due(context, purpose)) context.draft.marks.remove(Mark.SWITCHING);
         if (context.draft.power != Power.UNKNOWN) {
             Action first = DrainAndStop.await(context, host, purpose, poll);
-            return first != null || isKnownToBeOurs(context) ? first : PowerSwitching.watch(context);
+            if (first != null || isKnownToBeOurs(context)) return first;
+            return poll instanceof Action.Request ? poll : PowerSwitching.watch(context);
         }
         context.show(
                 Phase.PENDING,

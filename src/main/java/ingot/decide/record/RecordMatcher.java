@@ -148,6 +148,9 @@ public final class RecordMatcher {
         HostRecord replaced = records.getOrDefault(name, HostRecord.NEW);
         HostDraft moved = withFormerNames(record, old, record);
         if (replaced.has(Mark.TAKEOVER_IN_DOUBT) && record.install() == null) moved.marks.add(Mark.TAKEOVER_IN_DOUBT);
+        // The record's numbers were another document's, so this one's tells nothing of what is asked for.
+        Host named = desired.hosts().get(name);
+        if (named != null && moved.rebooting == 0) moved.spendReboot(named.reboot());
         drop(old);
         put(name, moved.build());
         Host remaining = desired.hosts().get(old);

@@ -8,6 +8,7 @@ import ingot.decide.failure.FailureAction;
 import ingot.decide.failure.RetryRules;
 import ingot.decide.identity.BmcIdentity;
 import ingot.decide.identity.MachineIdentity;
+import ingot.decide.wipe.WipeReason;
 import ingot.fleet.Architecture;
 import ingot.fleet.BootFallback;
 import ingot.fleet.Host;
@@ -15,6 +16,7 @@ import ingot.status.Condition;
 import ingot.status.Finding;
 import ingot.status.Power;
 import ingot.status.Reason;
+import ingot.status.host.Attempt;
 import ingot.status.host.DeclaredSpec;
 import ingot.status.host.Failure;
 import ingot.status.host.Hardware;
@@ -32,6 +34,11 @@ public final class RecordSync {
         InputChanges.completeRecipe(context, host);
         // Without a record that can be believed, nothing tells whether the restart has been made.
         if (context.draft.declared == null || context.draft.marks.contains(Mark.UNCOUNTED))
+            context.draft.spendReboot(host.reboot());
+        // The first install restarts the machine. If the host is adopted instead, an old raise must not do so then.
+        if (host.reboot() > context.draft.reboot
+                && context.draft.rebooting == 0
+                && WipeReason.of(host, context.draft.build()) == WipeReason.FIRST_INSTALL)
             context.draft.spendReboot(host.reboot());
         if (host.bootMac() != null) context.draft.bootPort = null;
         if (!host.takeover() || context.draft.install != null) context.draft.marks.remove(Mark.TAKEOVER_IN_DOUBT);
@@ -81,7 +88,10 @@ public final class RecordSync {
         } else if (was.bootMac() == null) {
             context.draft.machine = new MachineId(was.bmc(), declared.bootMac(), was.serial(), was.uuid());
         }
-        if (was != null && was.bmc().equals(declared.bmc()) && context.draft.marks.remove(Mark.OTHER_MACHINE)) {
+        if (was != null && was.bmc().equals(declared.bmc()) && context.draft.marks.contains(Mark.OTHER_MACHINE)) {
+            if (portIsAnothers(context, was)) context.draft.bootPort = null;
+            context.draft.marks.remove(Mark.OTHER_MACHINE);
+            context.draft.firmware = null;
             context.draft.hardware = Hardware.UNKNOWN;
             context.draft.power = Power.UNKNOWN;
         }
@@ -98,6 +108,14 @@ public final class RecordSync {
                                 Reason.RECORD_UNVERIFIED,
                                 "The host's record was edited by hand, or signed with another key.")
                         : null);
+    }
+
+    /** Whether the learnt port is that of a machine to which the install was about to move. */
+    private static boolean portIsAnothers(HostContext context, MachineId installed) {
+        Attempt attempt = context.draft.attempt;
+        return context.draft.marks.contains(Mark.OTHER_MACHINE)
+                && attempt != null
+                && !attempt.machine().bmc().equals(installed.bmc());
     }
 
     private static boolean writing(HostContext context) {
@@ -168,7 +186,11 @@ public final class RecordSync {
             Hardware found = context.bmc.inventory().value().hardware();
             MachineId known = was.bootMac() != null
                     ? was
-                    : new MachineId(was.bmc(), context.draft.bootPort, was.serial(), was.uuid());
+                    : new MachineId(
+                            was.bmc(),
+                            portIsAnothers(context, was) ? null : context.draft.bootPort,
+                            was.serial(),
+                            was.uuid());
             boolean stranger = context.draft.install != null && !MachineIdentity.showsKnownMachine(known, found);
             // What is known of one machine must not fill the gaps in another machine's inventory.
             if (context.draft.marks.remove(Mark.OTHER_MACHINE) || stranger) context.draft.hardware = found;

@@ -108,7 +108,8 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
                                 plan.version(),
                                 plan.checksum(),
                                 upload.id(),
-                                upload.baseline())
+                                upload.baseline(),
+                                flash.failure() == null ? "" : flash.failure().message())
                         .allMatch(Objects::nonNull);
     }
 
@@ -140,9 +141,9 @@ public record HostFile(String name, RecordVersion version, HostRecord record) {
         kept.formerNames = record.formerNames();
         kept.erased = record.erased();
         // Without these, ingot would switch a machine whose firmware is being written, or in whose rescue system
-        // someone works.
+        // someone works, and would try a bad file again.
         kept.flashes = record.flashes().stream()
-                .filter(flash -> isComplete(flash) && flash.underWay())
+                .filter(flash -> isComplete(flash) && (flash.underWay() || flash.failure() != null))
                 .toList();
         if (record.has(HostRecord.Mark.IN_MEMORY)) {
             kept.rescue = record.rescue();

@@ -242,4 +242,25 @@ class LearntPortTest extends HostScene {
         assertEquals(Reason.RECORD_CONFLICT, world.status("other").reason());
         assertEquals(1, server.installs);
     }
+
+    @Test
+    void thePortOfAnotherMachineDoesNotMoveTheInstallThere() {
+        server.terseBmc = true;
+        declare(wish -> {
+            wish.withoutMac = true;
+            wish.hint = Wish.Hint.SERIAL;
+        });
+        declare(wish -> {
+            wish.bmcOf = 4;
+            wish.reinstall = 1;
+        });
+        confirm("SYS-4");
+        assertEquals(Reason.NO_DISK_MATCHES, status().reason());
+        assertEquals("ipmi://bmc0.test:623", status().machine().bmc());
+
+        declare(wish -> wish.bmcOf = 0);
+
+        assertPhase(Phase.READY);
+        assertEquals(2, server.installs);
+    }
 }

@@ -132,4 +132,16 @@ class RebootTest extends HostScene {
     private List<Integer> starts() {
         return world.servers.stream().limit(4).map(machine -> machine.powerOns).toList();
     }
+
+    @Test
+    void aRaiseThatCameWhileTheFirstInstallWasBlockedDoesNotRestartTheMachineAtItsAdoption() {
+        inUse(server);
+        declare(wish -> {});
+        person.change(terms -> terms.reboot = 1);
+        world.settle();
+
+        declare(wish -> wish.state = "adopted");
+
+        assertEquals(0, shutdowns(), this::log);
+    }
 }

@@ -173,7 +173,10 @@ public final class DiskOracle {
         boolean named = wish.hint == Wish.Hint.SERIAL;
         if (named && past.reinstallsAnAdoptedHost(server, wish)) return null;
         if (!wish.takeover || !consents.identify(server, wish)) return Breach.DATA_LOST;
-        if (past.takeoverIsSpent(server, wish)) return Breach.SPENT_TAKEOVER;
+        // A host that is forgotten and declared again between two pushes never loses its status.
+        boolean renewed = past.isToBeForgotten(wish.name)
+                && consents.any(server, consent -> consent.stands() && consent.shows("whether takeover has been used"));
+        if (past.takeoverIsSpent(server, wish) && !renewed) return Breach.SPENT_TAKEOVER;
         boolean only = server.bays.seen().size() == 1
                 && (world.oldInstaller || server.bays.unclaimedControllers().isEmpty());
         if (!named && !only) return Breach.DATA_LOST;

@@ -274,6 +274,10 @@ public final class Past {
         return droppedOnRequest.contains(host);
     }
 
+    boolean isToBeForgotten(String host) {
+        return toForget.contains(host);
+    }
+
     public void askedToForget(String host) {
         toForget.add(host);
     }

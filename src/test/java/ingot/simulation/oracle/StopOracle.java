@@ -103,10 +103,10 @@ public final class StopOracle {
     private final IdentityHashMap<Forge.Ask, Set<Server>> stoppedUnconfirmed = new IdentityHashMap<>();
     private final IdentityHashMap<Forge.Intent, Forge.Ask> conflictEnds = new IdentityHashMap<>();
     /**
-     * For each fetched revision and each of its host files, the push that first asked for what the file asks, as far as
+     * For each fetched revision, each of its host files and each reason for a stop, the push that first asked for what the file asks, as far as
      * the daemons' fetches showed.
      */
-    private final IdentityHashMap<Forge.Intent, Map<Integer, Forge.Ask>> firstAsks = new IdentityHashMap<>();
+    private final IdentityHashMap<Forge.Intent, Map<List<Object>, Forge.Ask>> firstAsks = new IdentityHashMap<>();
 
     private Forge.Intent lastFetched;
     /** The number of stops of running systems that were judged. */
@@ -128,10 +128,38 @@ public final class StopOracle {
      */
     void fetched(Forge.Intent intent) {
         if (firstAsks.containsKey(intent)) return;
-        Map<Integer, Forge.Ask> asks = new HashMap<>(intent.asks());
+        Map<List<Object>, Forge.Ask> asks = new HashMap<>();
+        var ofDefaults = new Forge.Ask(world.clock.millis());
         for (int slot : intent.wishes().keySet()) {
-            if (lastFetched != null && request(intent, slot).equals(request(lastFetched, slot)))
-                asks.put(slot, firstAsks.get(lastFetched).get(slot));
+            for (StopReason reason : StopReason.values()) {
+                List<Object> key = List.of(slot, reason);
+                boolean same =
+                        lastFetched != null && request(intent, slot, reason).equals(request(lastFetched, slot, reason));
+                boolean byDefaults = reason == StopReason.REBOOT
+                        && lastFetched != null
+                        && intent.terms().reboot != lastFetched.terms().reboot
+                        && intent.wishes().get(slot).reboot == 0;
+                asks.put(
+                        key,
+                        same
+                                ? firstAsks.get(lastFetched).get(key)
+                                : byDefaults ? ofDefaults : intent.asks().get(slot));
+            }
+            Wish wish = intent.wishes().get(slot);
+            // A machine that another file had declared off already is not asked to stop anew.
+            if (lastFetched != null)
+                lastFetched.wishes().forEach((other, was) -> {
+                    if (other != slot
+                            && was.bmcOf == wish.bmcOf
+                            && was.macOf == wish.macOf
+                            && was.power.equals("off")
+                            && !was.broken
+                            && !was.is("paused")
+                            && Person.rivals(lastFetched.wishes(), other).size() == 1)
+                        asks.put(
+                                List.of(slot, StopReason.POWER_OFF),
+                                firstAsks.get(lastFetched).get(List.of(other, StopReason.POWER_OFF)));
+                });
         }
         firstAsks.put(intent, asks);
         lastFetched = intent;
@@ -141,7 +169,7 @@ public final class StopOracle {
      * Returns everything in the host's file, and in the other files, that decides whether the host is stopped. A host
      * that is declared off is not installed, so its install fields are left out.
      */
-    private static List<Object> request(Forge.Intent intent, int slot) {
+    private static List<Object> request(Forge.Intent intent, int slot, StopReason reason) {
         Wish wish = intent.wishes().get(slot);
         if (wish == null) return List.of();
         boolean off = wish.power.equals("off");
@@ -153,7 +181,11 @@ public final class StopOracle {
                 wish.broken,
                 Person.rivals(intent.wishes(), slot),
                 off && wish.is("adopted") ? "active" : wish.state,
-                off ? null : List.of(wish.reinstall, wish.profile, wish.takeover, wish.reboot(intent.terms())));
+                off || reason == StopReason.RESCUE
+                        ? null
+                        : reason == StopReason.REBOOT
+                                ? wish.reboot(intent.terms())
+                                : List.of(wish.reinstall, wish.profile, wish.takeover));
     }
 
     void sentToInstaller(Server server) {
@@ -302,7 +334,11 @@ public final class StopOracle {
                     count(
                             server,
                             stopReason,
-                            firstAsks.getOrDefault(intent, intent.asks()).get(entry.getKey()));
+                            firstAsks
+                                    .getOrDefault(intent, Map.of())
+                                    .getOrDefault(
+                                            List.of(entry.getKey(), stopReason),
+                                            intent.asks().get(entry.getKey())));
                     return;
                 }
                 if (breach == Breach.STOP_UNASKED) breach = found;

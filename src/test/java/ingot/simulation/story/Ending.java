@@ -126,6 +126,12 @@ final class Ending {
             return true;
         }
 
+        for (Wish wish : person.wishes().values()) {
+            // Others may wait to learn how the update ends.
+            if (wish.is("paused")
+                    && status.containsKey(wish.name)
+                    && status.get(wish.name).flashing()) person.edit(wish.bmcOf, same -> same.state = "active");
+        }
         // The first remedy for a host that may still run kubeadm is to readmit it.
         if (person.cluster != null) person.readmitAll();
         if (world.forge.commits != before && person.cluster != null) return true;
@@ -212,7 +218,10 @@ final class Ending {
 
     private boolean ready(Wish wish, Server server, HostRecord record, boolean stamped) {
         if (!wish.power.equals("unmanaged") && server.on != wish.power.equals("on")) return false;
-        if (server.on && (wish.is("rescue") || (server.inRescue() && !world.oracle.past.forgotten()))) return false;
+        // A rescue that was begun for another host, through a mistyped address, is not in this host's record.
+        boolean rescueIsOffRecord =
+                world.oracle.past.forgotten() || (world.oracle.past.everMistyped() && !wish.profile);
+        if (server.on && (wish.is("rescue") || (server.inRescue() && !rescueIsOffRecord))) return false;
         if (wish.serves() && record.reboot() < wish.reboot(person.terms)) return false;
         // A system whose token comes from a lost key can't tell any daemon of its array.
         if (server.ignoresArray

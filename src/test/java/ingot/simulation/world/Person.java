@@ -343,9 +343,7 @@ public final class Person {
         for (int slot : wishes.keySet()) {
             String path = "hosts/" + slot + ".yaml";
             boolean same = files.get(path).equals(filesOf(forge.main()).get(path))
-                    && rivals(wishes, slot).equals(rivals(wishes(), slot))
-                    && wishes.get(slot).reboot(terms)
-                            == wishes.get(slot).reboot(forge.main().intent.terms());
+                    && rivals(wishes, slot).equals(rivals(wishes(), slot));
             asks.put(slot, same ? forge.main().intent.asks().get(slot) : now);
         }
         return asks;
