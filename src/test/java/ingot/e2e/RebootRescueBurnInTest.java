@@ -100,6 +100,9 @@ class RebootRescueBurnInTest extends Site {
         }
         assertEquals(status.files, letPass(hosts()).files);
 
+        command("reboot", "node-01").expect(1, "runs the rescue system");
+        host(1).machine().setPower(false);
+        awaitReason(Reason.RESCUE_ENDED, hosts(1));
         command("reboot", "node-01").expect(0);
         awaitEach(
                 hosts(1),
